@@ -1,0 +1,76 @@
+# The workbook's commands. `make help` lists them.
+#
+# Goals run one after another and every tool is looked for inside a recipe, so
+# `make setup all` finds what `setup` has just installed. The compilers run in
+# parallel under tools/compile.mk.
+.NOTPARALLEL:
+.DEFAULT_GOAL := help
+MAKEFLAGS += --no-print-directory
+
+MACHINE ?= local
+BUILD ?= build
+PYTHON ?= python3
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+# Settings reach the tools through the environment, never through a command
+# line, so the shell cannot mistake them for code.
+export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT COURSE_DATA
+export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
+
+BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
+COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
+
+.PHONY: help all setup tangle build run report test check check-large stale \
+	sanitize pack lint format clean always
+
+help: ## list these commands
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
+		build.mk
+	@echo 'docs/running.md explains the settings (MACHINE, ONLY, GPU_ARCH, ...).'
+
+all: run report ## tangle, build, run the experiments, write build/report.pdf
+
+setup: ## install what is missing; CUDA=1 adds the CUDA Toolkit, LINT=1 linters
+	@sh tools/setup.sh
+
+tangle: ## write tangled/ from chapters/
+	@$(BOOK) tangle
+
+build: ## compile the programs into build/bin/
+	@sh tools/sources.sh && $(COMPILE) programs
+
+$(BUILD)/bin/%: always
+	@sh tools/sources.sh && $(COMPILE) $@
+
+run: build ## run the experiments; ONLY=name for one chapter, FULL=1 for full sizes
+	@$(BOOK) run
+
+report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf
+	@$(BOOK) report
+
+test: tangle build ## run the tests
+	@sh tools/test.sh
+
+check: build ## check every rung on small, awkward sizes
+	@$(BOOK) check
+
+check-large: build ## check every rung on huge sizes (minutes, tens of gigabytes)
+	@$(BOOK) check-large
+
+sanitize: build ## check the GPU rungs under compute-sanitizer (needs a GPU)
+	@sh tools/sanitize.sh
+
+stale: ## list the results that are older than their code
+	@$(BOOK) stale
+
+pack: ## pack this machine's results into build/results-MACHINE.tar.gz
+	@$(BOOK) pack
+
+lint: tangle ## run the formatter, the linters and the type checker
+	@sh tools/configure.sh && sh tools/lint.sh
+
+format: ## apply clang-format's changes to the chapters
+	@$(BOOK) format
+
+clean: ## remove build/; results and edits are kept
+	rm -rf build

@@ -1,0 +1,7 @@
+# Tangled from chapters/01-ceilings.nw; edit that file.
+set xrange [0:12.5]
+set yrange [0:*]
+set xlabel "independent chains"
+set ylabel "GFLOP/s on one thread"
+unset key
+load "curves.gp"

@@ -1,0 +1,2 @@
+# Tangled from chapters/01-ceilings.nw; edit that file.
+LIBRARIES = cuda

@@ -1,0 +1,22 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// The GPU's memory and clock. Any failure ends the program.
+#pragma once
+#include "harness/base.h"
+
+C_LINKAGE const char *gpu_obstacle(void); // NULL if there is a usable GPU
+C_LINKAGE const char *gpu_name(void);
+C_LINKAGE const char *gpu_compiler(void);
+C_LINKAGE double gpu_free_bytes(void);
+
+C_LINKAGE void *gpu_allocate(size_t count, size_t each);
+C_LINKAGE void gpu_free(void *memory);
+C_LINKAGE void gpu_upload(void *to, const void *from, size_t bytes);
+C_LINKAGE void gpu_download(void *to, const void *from, size_t bytes);
+C_LINKAGE void gpu_fill(void *to, int byte, size_t bytes);
+// Pins host memory for fast transfers, or releases it.
+C_LINKAGE void gpu_pin(void *host, size_t bytes, bool pin);
+enum { NAN_BYTE = 0xff }; // a float or double made of these is a NaN
+
+C_LINKAGE void gpu_get_ready(bool evict);
+C_LINKAGE void gpu_start(void);
+C_LINKAGE double gpu_stop(void); // waits; returns seconds since gpu_start

@@ -1,0 +1,82 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// What a program tells the harness, and what it may ask in return.
+#pragma once
+#include "harness/base.h"
+
+struct job;
+enum role { COURSE, BEYOND, PEER, CEILING, DEMO };
+enum device { CPU, GPU };
+enum { KNOBS = 2, LIST_LENGTH = 32 };
+
+struct knob {
+    const char *name;
+    int tried[LIST_LENGTH]; // ends at the first zero
+    int most;
+};
+
+struct rung {
+    const char *name;
+    enum role role;
+    enum device device;
+    const char *needs;         // the library it is built with
+    void (*run)(struct job *); // NULL in a build without that library
+    const char *about;         // one line for --list
+    bool threaded;             // it uses as many threads as OpenMP offers
+    bool yardstick;            // it is timed but leaves no answer
+    int kind;                  // free for the program's own use
+    struct knob knobs[KNOBS];
+    const char *(*obstacle)(void); // replaces the test for a usable GPU
+};
+
+enum { DIMENSIONS = 6, EXTRAS = 4 };
+
+struct verdict {
+    bool right;
+    double error;
+    char why[160];
+};
+
+struct work {
+    double amount;
+    const char *unit; // "flop", "B", ...
+};
+
+struct extra { // an option --name VALUE of one program
+    const char *name, *about;
+    const char **value;
+};
+
+struct problem {
+    const char *name, *about;
+    const char *dimensions;    // their names, such as "m n p"
+    size_t largest;            // the most that any one of them may be
+    const char *usual[2];      // the default size for each device
+    const char *small, *large; // sizes to check, separated by commas
+    const struct rung *rungs;
+    // the life of a job
+    double (*bytes)(const size_t *size, enum device device);
+    struct job *(*create)(const size_t *size, uint64_t seed);
+    void (*poison)(struct job *, const struct rung *);
+    struct verdict (*check)(struct job *, const struct rung *);
+    struct work (*work)(const struct job *, const struct rung *);
+    void (*destroy)(struct job *);
+    // a course's own way of calling
+    const char *course_usage;
+    bool (*course)(int count, char **arguments);
+    struct extra extras[EXTRAS];
+};
+
+// Returns the exit status: 0 right, 1 a wrong result, 2 bad usage or input.
+C_LINKAGE int harness_main(const struct problem *, int argc, char **argv);
+// Runs the chosen rungs. `label` is "" or "name=value", for the CSV.
+C_LINKAGE bool climb(struct job *, const size_t *size, const char *label);
+// Ends the program unless a job of this size fits in memory.
+C_LINKAGE void require_room(const size_t *size);
+// Will any rung run on this device? If not, a job need not prepare it.
+C_LINKAGE bool device_in_use(enum device);
+// The value of one of the running rung's knobs.
+C_LINKAGE int knob(const char *name);
+// Records which library, in which mode, the running rung uses.
+C_LINKAGE void note_library(const char *format, ...) LIKE_PRINTF(1);
+// Replaces the harness's own reading of the clock, for this run.
+C_LINKAGE void claim_seconds(double seconds);

@@ -1,0 +1,65 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/host.h"
+#include "harness/base.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// What follows `key` on the first line that starts with it, or NULL.
+static const char *lookup(const char *path, const char *key)
+{
+    static char line[256];
+    FILE *file = fopen(path, "r");
+    bool found = false;
+    while (file && !found && fgets(line, sizeof line, file))
+        found = strncmp(line, key, strlen(key)) == 0;
+    if (file)
+        fclose(file);
+    line[strcspn(line, "\n")] = '\0';
+    const char *rest = line + strlen(key);
+    return found ? rest + strspn(rest, " \t:") : NULL;
+}
+
+const char *host_name(void)
+{
+    const char *name = lookup("/proc/cpuinfo", "model name");
+    return name ? name : "unknown CPU";
+}
+
+const char *host_compiler(void)
+{
+#ifdef __clang__
+    return __VERSION__ " " BUILD_FLAGS;
+#else
+    return "gcc " __VERSION__ " " BUILD_FLAGS;
+#endif
+}
+
+double host_free_bytes(void)
+{
+    double all = (double)sysconf(_SC_PHYS_PAGES) * getpagesize();
+    const char *text = lookup("/proc/meminfo", "MemAvailable");
+    double bytes = text ? 1024 * strtod(text, NULL) : all;
+    text = lookup("/sys/fs/cgroup/memory.max", "");
+    double limit = text ? strtod(text, NULL) : 0;
+    return limit > 0 ? fmin(bytes, limit) : bytes;
+}
+
+void host_evict(void)
+{
+    static char *buffer;
+    static size_t bytes = (size_t)64 << 20;
+    if (!buffer) {
+#ifdef _SC_LEVEL3_CACHE_SIZE
+        long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+        if (2 * cache > (long)bytes)
+            bytes = smaller(2 * cache, (size_t)1 << 30);
+#endif
+        buffer = memset(allocate(bytes, 1), 1, bytes);
+    }
+#pragma omp parallel for
+    for (size_t i = 0; i < bytes; i += 64)
+        (void)((volatile char *)buffer)[i];
+}

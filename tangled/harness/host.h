@@ -1,0 +1,8 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// The processor and its memory.
+#pragma once
+
+const char *host_name(void); // the processor's model
+const char *host_compiler(void);
+double host_free_bytes(void);
+void host_evict(void);

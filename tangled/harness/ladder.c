@@ -1,0 +1,79 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/ladder.h"
+#include "harness/gpu.h"
+#include "harness/options.h"
+#include "harness/print.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *obstacle(const struct rung *rung)
+{
+    static char reason[80];
+    if (!rung->run) {
+        snprintf(reason, sizeof reason, "built without %s", rung->needs);
+        return reason;
+    }
+    if (rung->obstacle)
+        return rung->obstacle();
+    return rung->device == GPU ? gpu_obstacle() : NULL;
+}
+
+bool will_run(const struct rung *rung)
+{
+    return chosen(rung) && !obstacle(rung);
+}
+
+bool device_in_use(enum device device)
+{
+    for (const struct rung *r = options.problem->rungs; r->name; r++)
+        if (r->device == device && will_run(r))
+            return true;
+    return false;
+}
+
+static void add_row(struct table *table, const struct trial *t)
+{
+    struct trial *last = table->count ? &table->rows[table->count - 1] : NULL;
+    if (!options.sweep && last && last->rung == t->rung && last->samples &&
+        t->samples) {
+        if (t->seconds < last->seconds)
+            *last = *t;
+        return;
+    }
+    struct trial *rows = realloc(table->rows, (table->count + 1) * sizeof *t);
+    if (!rows)
+        die(BAD_INPUT, "no memory for the table");
+    rows[table->count++] = *t;
+    table->rows = rows;
+}
+
+static void try_rung(struct table *table, const struct rung *rung,
+                     struct job *job)
+{
+    const int *first = values_to_try(&rung->knobs[0]);
+    const int *second = values_to_try(&rung->knobs[1]);
+    const int *threads = threads_to_try(rung);
+    for (int i = 0; i == 0 || first[i]; i++)
+        for (int j = 0; j == 0 || second[j]; j++)
+            for (int k = 0; threads[k]; k++) {
+                struct trial t = {.rung = rung, .threads = threads[k]};
+                t.knobs[0] = first[i];
+                t.knobs[1] = second[j];
+                run_trial(&t, job);
+                add_row(table, &t);
+            }
+}
+
+bool climb(struct job *job, const size_t *size, const char *label)
+{
+    struct table table = {.size = size, .label = label};
+    for (const struct rung *r = options.problem->rungs; r->name; r++)
+        if (will_run(r))
+            try_rung(&table, r, job);
+    print_table(&table);
+    bool right = true;
+    for (const struct trial *t = table.rows; t < table.rows + table.count; t++)
+        right &= t->verdict.right || t->rung->role == DEMO;
+    free(table.rows);
+    return right;
+}

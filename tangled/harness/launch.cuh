@@ -1,0 +1,15 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// What every file of kernels needs.
+#pragma once
+#include "harness/gpu.h"
+#include "harness/harness.h"
+#include <cuda_runtime.h>
+
+#define CUDA(call) check_cuda(call, __FILE__, __LINE__)
+void check_cuda(cudaError_t status, const char *file, int line);
+const cudaDeviceProp &gpu_properties();
+
+inline size_t band_height(size_t rows_per_block)
+{
+    return gpu_properties().maxGridSize[1] * rows_per_block;
+}

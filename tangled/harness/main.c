@@ -1,0 +1,103 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/gpu.h"
+#include "harness/host.h"
+#include "harness/ladder.h"
+#include "harness/options.h"
+#include "harness/print.h"
+#include "harness/team.h"
+#include <stdio.h>
+#include <string.h>
+
+static bool fits(const size_t *size, char *why, size_t room)
+{
+    for (enum device d = CPU; d <= GPU; d++) {
+        if (d == GPU && !device_in_use(GPU))
+            break;
+        double need = options.problem->bytes(size, d);
+        double have = d == GPU ? gpu_free_bytes() : host_free_bytes();
+        snprintf(why, room,
+                 "size %s needs %.3g GB of %s memory; %.3g GB is free",
+                 size_text(size), need / 1e9, d ? "GPU" : "host", have / 1e9);
+        if (team_max(need > have) > 0)
+            return false;
+    }
+    return true;
+}
+
+void require_room(const size_t *size)
+{
+    char why[320];
+    if (!fits(size, why, sizeof why))
+        die(BAD_INPUT, "%s", why);
+}
+
+static bool run_sizes(const char *list)
+{
+    bool right = true, any = false;
+    size_t size[DIMENSIONS];
+    char why[320] = "the list of sizes is empty";
+    while (next_size(&list, size)) {
+        if (options.large && !fits(size, why, sizeof why)) {
+            remark("skipped: %s", why);
+            continue;
+        }
+        require_room(size);
+        struct job *job = options.problem->create(size, options.seed);
+        right &= climb(job, size, "");
+        options.problem->destroy(job);
+        any = true;
+    }
+    if (!any)
+        die(BAD_INPUT, "nothing was run: %s", why);
+    return right;
+}
+
+static bool run_usual_sizes(void)
+{
+    const char *const *usual = options.problem->usual;
+    if (strcmp(usual[CPU], usual[GPU]) == 0)
+        return run_sizes(usual[CPU]);
+    bool right = true, used[] = {device_in_use(CPU), device_in_use(GPU)};
+    for (enum device d = CPU; d <= GPU; d++) {
+        options.devices = 1U << d;
+        if (used[d])
+            right &= run_sizes(usual[d]);
+    }
+    return right;
+}
+
+static bool run_request(void)
+{
+    const struct problem *p = options.problem;
+    print_skipped();
+    if (!device_in_use(CPU) && !device_in_use(GPU)) {
+        if (!options.may_skip)
+            die(BAD_INPUT, "none of the chosen rungs can run here");
+        return true;
+    }
+    if (options.sizes)
+        return run_sizes(options.sizes);
+    if (options.small || options.large)
+        return (!options.small || run_sizes(p->small)) &
+               (!options.large || run_sizes(p->large));
+    if (p->course)
+        return p->course(options.count, options.arguments);
+    return run_usual_sizes();
+}
+
+int harness_main(const struct problem *problem, int argc, char **argv)
+{
+    team_start(&argc, &argv);
+    parse_options(problem, argc, argv);
+    bool right = true;
+    if (options.help)
+        print_help();
+    else if (options.list)
+        print_rungs();
+    else
+        right = run_request();
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die(BAD_INPUT, "cannot write to standard output");
+    team_finish();
+    return right ? RIGHT : WRONG;
+}

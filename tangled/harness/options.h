@@ -1,0 +1,25 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// The command line.
+#pragma once
+#include "harness/harness.h"
+
+extern struct options {
+    const struct problem *problem;
+    const char *rungs; // names separated by commas, or "all"
+    const char *sizes; // NULL if none was given
+    unsigned devices;  // bit d is set if device d may be used
+    int repeat;        // 0 lets the harness decide
+    uint64_t seed;
+    bool help, list, csv, small, large, timed, sweep, warm, may_skip;
+    int count; // of the plain arguments
+    char **arguments;
+} options;
+
+void parse_options(const struct problem *, int argc, char **argv);
+void print_help(void);
+bool chosen(const struct rung *);
+const int *values_to_try(const struct knob *); // these lists end at a zero
+const int *threads_to_try(const struct rung *);
+// Reads the next size of a list, and returns false at its end.
+bool next_size(const char **list, size_t *size);
+const char *size_text(const size_t *size);

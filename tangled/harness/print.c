@@ -1,0 +1,204 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/print.h"
+#include "harness/gpu.h"
+#include "harness/host.h"
+#include "harness/ladder.h"
+#include "harness/options.h"
+#include "harness/team.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const roles[] = {"course", "beyond", "peer", "ceiling",
+                                    "demo"};
+static const char *const devices[] = {"cpu", "gpu"};
+
+static const char *settings(const struct trial *t, const char *label)
+{
+    static char text[256];
+    int used = snprintf(text, sizeof text, "%s%.80s%s", *label ? " " : "",
+                        label, options.warm ? " cache=warm" : "");
+    for (int k = 0; k < KNOBS && t->rung->knobs[k].name; k++)
+        used += snprintf(text + used, sizeof text - used, " %.40s=%d",
+                         t->rung->knobs[k].name, t->knobs[k]);
+    return text + (used > 0);
+}
+
+static const char *verdict_word(const struct trial *t)
+{
+    if (t->rung->yardstick)
+        return "-";
+    if (t->rung->role == DEMO)
+        return "demo";
+    return t->verdict.right ? "ok" : "WRONG";
+}
+
+enum { CSV_FORMAT = 1 };
+static const char csv_header[] =
+    "rung,role,device,size,params,workers,verdict,error,seconds,seconds_low,"
+    "seconds_high,spread,samples,rate,work,unit,seed,format,method,hardware,"
+    "build,library";
+
+static void print_quoted(const char *text)
+{
+    fputs(",\"", stdout);
+    for (; *text; text++)
+        printf("%s%c", *text == '"' ? "\"" : "", *text);
+    putchar('"');
+}
+
+static void print_csv_row(const struct table *table, const struct trial *t)
+{
+    const struct rung *r = t->rung;
+    printf("%s,%s,%s,%s,%s,%d,%s,", r->name, roles[r->role], devices[r->device],
+           size_text(table->size), settings(t, table->label),
+           t->threads * team_size(), verdict_word(t));
+    if (!r->yardstick)
+        printf("%.3g", t->verdict.error);
+    if (t->samples)
+        printf(",%.6g,%.6g,%.6g,%.3g,%d,%.6g", t->seconds, t->low, t->high,
+               (t->high - t->low) / t->seconds, t->samples,
+               t->work.amount / t->seconds);
+    else
+        fputs(",,,,,0,", stdout);
+    printf(",%.17g,%s,%ju,%d,%d", t->work.amount, t->work.unit,
+           (uintmax_t)options.seed, CSV_FORMAT, TIMING_METHOD);
+    print_quoted(r->device == GPU ? gpu_name() : host_name());
+    print_quoted(r->device == GPU ? gpu_compiler() : host_compiler());
+    print_quoted(t->library);
+    putchar('\n');
+}
+
+static void print_share(const struct table *table, const struct trial *t,
+                        enum role role)
+{
+    double best = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct trial *u = &table->rows[i];
+        if (u->rung->role == role && u->rung->device == t->rung->device &&
+            u->samples && (best == 0 || u->seconds < best))
+            best = u->seconds;
+    }
+    if (best > 0)
+        printf(" %6.1f%%", 100 * best / t->seconds);
+    else
+        printf(" %7s", "-");
+}
+
+static void print_comparisons(const struct table *table, const struct trial *t)
+{
+    const struct trial *first = table->rows;
+    if (first->samples && first->rung->role <= PEER)
+        printf(" %8.2fx", first->seconds / t->seconds);
+    else
+        printf(" %9s", "-");
+    print_share(table, t, PEER);
+    print_share(table, t, CEILING);
+}
+
+static void print_row(const struct table *table, const struct trial *t)
+{
+    printf("%-19s %-12s %3d %-5s", t->rung->name, settings(t, ""),
+           t->threads * team_size(), verdict_word(t));
+    if (t->rung->yardstick)
+        printf(" %8s", "-");
+    else
+        printf(" %8.1e", t->verdict.error);
+    if (t->samples) {
+        double rate = t->work.amount / t->seconds;
+        printf(" %11.7f %5.1f%% %9.1f %c%s/s", t->seconds,
+               100 * (t->high - t->low) / t->seconds,
+               rate / (rate < 1e8 ? 1e3 : 1e9), rate < 1e8 ? 'k' : 'G',
+               t->work.unit);
+        if (t->rung->role <= PEER)
+            print_comparisons(table, t);
+    }
+    putchar('\n');
+}
+
+static void print_heading(const struct table *table)
+{
+    static bool header_printed;
+    if (options.csv && !header_printed)
+        puts(csv_header);
+    header_printed = true;
+    if (options.csv)
+        return;
+    printf("\n%s %s %s\n%-19s %-12s %3s %-5s %8s", options.problem->name,
+           size_text(table->size), table->label, "rung", "settings", "thr",
+           "check", "error");
+    if (options.timed)
+        printf(" %11s %6s %17s %9s %7s %7s", "seconds", "spread", "rate",
+               "speed-up", "of peer", "of ceil");
+    putchar('\n');
+}
+
+void print_table(const struct table *table)
+{
+    if (team_rank() != 0)
+        return;
+    print_heading(table);
+    for (size_t i = 0; i < table->count; i++) {
+        const struct trial *t = &table->rows[i];
+        (options.csv ? print_csv_row : print_row)(table, t);
+        if (!t->verdict.right && t->rung->role != DEMO)
+            remark("%s is wrong at %s: %s", t->rung->name,
+                   size_text(table->size),
+                   *t->verdict.why ? t->verdict.why : "its check failed");
+    }
+    fflush(stdout);
+}
+
+void remark(const char *format, ...)
+{
+    if (team_rank() != 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+static void print_knob(const struct knob *k)
+{
+    printf("; %s", k->name);
+    for (const int *v = k->tried; *v; v++)
+        printf("%c%d", v == k->tried ? '=' : ',', *v);
+    if (k->most)
+        printf(" (or any up to %d)", k->most);
+}
+
+void print_rungs(void)
+{
+    const struct rung *r = options.problem->rungs;
+    for (; r->name && team_rank() == 0; r++) {
+        printf("%-19s %-7s %s  %s", r->name, roles[r->role], devices[r->device],
+               r->about);
+        for (int k = 0; k < KNOBS && r->knobs[k].name; k++)
+            print_knob(&r->knobs[k]);
+        if (obstacle(r))
+            printf(" [skipped: %s]", obstacle(r));
+        putchar('\n');
+    }
+}
+
+void print_skipped(void)
+{
+    char reason[160] = "", names[1024] = "";
+    for (const struct rung *r = options.problem->rungs;; r++) {
+        if (r->name && !(chosen(r) && obstacle(r)))
+            continue;
+        // name together the neighbours that are skipped for one reason
+        if (*names && (!r->name || strcmp(reason, obstacle(r)) != 0)) {
+            remark("skipped (%s):%s", reason, names);
+            *names = '\0';
+        }
+        if (!r->name)
+            break;
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, " %s", r->name);
+        snprintf(reason, sizeof reason, "%s", obstacle(r));
+    }
+}

@@ -1,0 +1,16 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// Tables for people and CSV for the book.
+#pragma once
+#include "harness/timing.h"
+
+struct table {
+    const size_t *size;
+    const char *label;
+    struct trial *rows;
+    size_t count;
+};
+
+void print_table(const struct table *);
+void print_rungs(void);
+void print_skipped(void);
+void remark(const char *format, ...) LIKE_PRINTF(1);

@@ -1,0 +1,10 @@
+# Tangled from chapters/90-harness.nw; edit that file.
+set datafile separator tab
+set border 3 linecolor rgb "#555555"
+set tics nomirror out scale 0.6 textcolor rgb "#222222"
+set style line 90 linecolor rgb "#dddddd" linewidth 0.6
+set key noenhanced Left reverse samplen 2
+set style fill solid 1 noborder
+set errorbars 0.6
+blue = "#1f6fb2"; orange = "#e08214"; green = "#2a9d6f"; grey = "#8a8a8a"
+pale_blue = "#cfe2f3"; pale_orange = "#fde3c2"; pale_grey = "#f0f0f0"

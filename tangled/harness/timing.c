@@ -1,0 +1,124 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/timing.h"
+#include "harness/gpu.h"
+#include "harness/host.h"
+#include "harness/options.h"
+#include "harness/team.h"
+#include <omp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct trial *running;
+static double claimed;
+
+int knob(const char *name)
+{
+    for (int k = 0; running && k < KNOBS; k++) {
+        const char *candidate = running->rung->knobs[k].name;
+        if (candidate && strcmp(candidate, name) == 0)
+            return running->knobs[k];
+    }
+    die(WRONG, "the running rung's row has no knob named %s", name);
+}
+
+void note_library(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(running->library, sizeof running->library, format, arguments);
+    va_end(arguments);
+}
+
+void claim_seconds(double seconds)
+{
+    claimed = seconds;
+}
+
+static void prepare(const struct rung *rung)
+{
+    if (rung->device == GPU) {
+        gpu_get_ready(!options.warm);
+        return;
+    }
+    if (!options.warm)
+        host_evict();
+    if (!rung->threaded || rung->role == PEER)
+        omp_pause_resource_all(omp_pause_soft);
+}
+
+static double run_once(const struct rung *rung, struct job *job)
+{
+    options.problem->poison(job, rung);
+    if (options.timed)
+        prepare(rung);
+    claimed = -1;
+    team_barrier();
+    if (rung->device == GPU)
+        gpu_start();
+    double start = now();
+    rung->run(job);
+    double seconds = rung->device == GPU ? gpu_stop() : now() - start;
+    return team_max(claimed >= 0 ? claimed : seconds);
+}
+
+static bool passes(struct trial *t, struct job *job)
+{
+    t->verdict = t->rung->yardstick ? (struct verdict){.right = true}
+                                    : options.problem->check(job, t->rung);
+    t->verdict.right = team_max(!t->verdict.right) == 0;
+    t->verdict.error = team_max(t->verdict.error);
+    return t->verdict.right || t->rung->role == DEMO;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double quantile(const double *sorted, int n, double q)
+{
+    double place = q * (n - 1);
+    int i = (int)place, next = i + 1 < n ? i + 1 : i;
+    return sorted[i] + (place - i) * (sorted[next] - sorted[i]);
+}
+
+static void take_samples(struct trial *t, struct job *job, double first)
+{
+    int most = options.repeat ? options.repeat : 51, n = 0;
+    double *samples = allocate(most, sizeof *samples), start = now();
+    bool enough = !options.repeat && t->rung->device == CPU && first > 1;
+    if (enough)
+        samples[n++] = first;
+    while (n < most && !enough) {
+        samples[n++] = run_once(t->rung, job);
+        double spent = team_max(now() - start);
+        enough = !options.repeat && spent > (n >= 5 ? 0.25 : 2);
+    }
+    // keep the median and the quartiles
+    qsort(samples, n, sizeof *samples, ascending);
+    t->samples = n;
+    t->low = quantile(samples, n, 0.25);
+    t->seconds = quantile(samples, n, 0.5);
+    t->high = quantile(samples, n, 0.75);
+    free(samples);
+}
+
+void run_trial(struct trial *t, struct job *job)
+{
+    int all_threads = omp_get_max_threads();
+    if (t->rung->threaded)
+        omp_set_num_threads(t->threads);
+    running = t;
+    t->work = options.problem->work(job, t->rung);
+    double first = run_once(t->rung, job);
+    if (passes(t, job) && options.timed) {
+        take_samples(t, job, first);
+        if (!passes(t, job))
+            t->samples = 0;
+    }
+    running = NULL;
+    omp_set_num_threads(all_threads);
+}

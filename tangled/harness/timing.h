@@ -1,0 +1,19 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// Checking and timing one rung at one setting.
+#pragma once
+#include "harness/harness.h"
+
+enum { TIMING_METHOD = 1 };
+
+struct trial {
+    const struct rung *rung;
+    int knobs[KNOBS], threads;
+    struct verdict verdict;
+    struct work work;
+    int samples;               // 0 if it was not timed
+    double seconds, low, high; // the median and the quartiles
+    char library[160];
+};
+
+// Given the rung, the knobs and the threads, fills in the rest.
+void run_trial(struct trial *, struct job *);

@@ -1,0 +1,46 @@
+// Tangled from chapters/13-matmul.nw; edit that file.
+#include "matmul/case.h"
+#include "readers/matrix.h"
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const size_t shapes[10][3] = {
+    {64, 64, 64},  {128, 64, 128},  {100, 128, 56},  {128, 64, 128},
+    {32, 128, 32}, {200, 100, 256}, {256, 256, 256}, {256, 300, 256},
+    {64, 128, 64}, {256, 256, 257}};
+
+static void write_scaled(const char *folder, const char *name, const int *whole,
+                         size_t rows, size_t columns, float divisor)
+{
+    char path[PATH_MAX];
+    float *entries = allocate(rows * columns, sizeof *entries);
+    for (size_t e = 0; e < rows * columns; e++)
+        entries[e] = (float)whole[e] / divisor;
+    matrix_write(join(path, folder, name), entries, rows, columns);
+    free(entries);
+}
+
+const char *write_case(int number)
+{
+    size_t m = shapes[number][0], n = shapes[number][1], p = shapes[number][2];
+    int *a = allocate(m * n + n * p + m * p, sizeof *a);
+    int *b = a + m * n, *c = b + n * p;
+    for (size_t e = 0; e < m * n + n * p; e++)
+        a[e] = (int)(random_bits(number, e) % 41);
+    for (size_t e = 0; e < m * p; e++) {
+        c[e] = 0;
+        for (size_t k = 0; k < n; k++)
+            c[e] += a[e / p * n + k] * b[k * p + e % p];
+    }
+    // make the folder and write the three files
+    static char folder[32];
+    snprintf(folder, sizeof folder, "build/cases/%d", number);
+    mkdir("build", 0777);
+    mkdir("build/cases", 0777);
+    mkdir(folder, 0777);
+    write_scaled(folder, "input0.raw", a, m, n, 10);
+    write_scaled(folder, "input1.raw", b, n, p, 10);
+    write_scaled(folder, "output.raw", c, m, p, 100);
+    free(a);
+    return folder;
+}

@@ -1,0 +1,139 @@
+// Tangled from chapters/13-matmul.nw; edit that file.
+#include "matmul/reference.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct sample {
+    size_t i, j;
+    struct exact exact;
+};
+
+struct probe { // of one row: its product with the signs, and its squares
+    double sum, squares;
+};
+
+struct reference {
+    struct sample *samples;
+    size_t count;
+    float *signs;
+    struct probe *rows;
+};
+
+static struct probe probe_row(const float *row, const float *signs, size_t p)
+{
+    struct probe result = {0};
+    for (size_t j = 0; j < p; j++) {
+        result.sum += (double)row[j] * signs[j];
+        result.squares += (double)row[j] * row[j];
+    }
+    return result;
+}
+
+struct exact exact_entry(const struct job *job, size_t i, size_t j)
+{
+    struct exact e = {0};
+    for (size_t k = 0; k < job->n; k++) {
+        double term = (double)job->a[i * job->n + k] * job->b[k * job->p + j];
+        e.value += term;
+        e.magnitudes += fabs(term);
+        e.squares += term * term;
+    }
+    return e;
+}
+
+static double allowance(const struct job *job, double sigma_squared)
+{
+    return 4 * UNIT_ROUNDOFF * sqrt((double)job->n * sigma_squared);
+}
+
+struct reference *reference_create(const struct job *job, uint64_t seed)
+{
+    size_t m = job->m, n = job->n, p = job->p;
+    struct reference *r = allocate(1, sizeof *r);
+    // compute the sampled entries
+    size_t rows = smaller(m, 128), columns = smaller(p, 128);
+    r->count = rows * columns;
+    r->samples = allocate(r->count, sizeof *r->samples);
+#pragma omp parallel for if (r->count * n > 65536)
+    for (size_t s = 0; s < r->count; s++) {
+        size_t i = rows > 1 ? s / columns * (m - 1) / (rows - 1) : 0;
+        size_t j = columns > 1 ? s % columns * (p - 1) / (columns - 1) : 0;
+        r->samples[s] = (struct sample){i, j, exact_entry(job, i, j)};
+    }
+    // draw the signs
+    r->signs = allocate(p, sizeof *r->signs);
+    r->rows = allocate(m, sizeof *r->rows);
+    for (size_t j = 0; j < p; j++)
+        r->signs[j] = random_bits(seed, j) & 1 ? 1 : -1;
+    // multiply the signs by B, and that by A
+    struct probe *of_b = allocate(n, sizeof *of_b);
+#pragma omp parallel for if (n * p > 65536)
+    for (size_t k = 0; k < n; k++)
+        of_b[k] = probe_row(job->b + k * p, r->signs, p);
+#pragma omp parallel for if (m * n > 65536)
+    for (size_t i = 0; i < m; i++) {
+        struct probe row = {0};
+        for (size_t k = 0; k < n; k++) {
+            double a = job->a[i * n + k];
+            row.sum += a * of_b[k].sum;
+            row.squares += a * a * of_b[k].squares;
+        }
+        r->rows[i] = row;
+    }
+    free(of_b);
+    return r;
+}
+
+struct verdict reference_check(const struct job *job)
+{
+    const struct reference *r = job->reference;
+    // test the sampled entries
+    double errors = 0, values = 0, squares = 0;
+    for (size_t s = 0; s < r->count; s++) {
+        const struct sample *at = &r->samples[s];
+        double c = job->c[at->i * job->p + at->j], error = c - at->exact.value;
+        double bound = (double)job->n * UNIT_ROUNDOFF * at->exact.magnitudes;
+        if (!(fabs(error) <= bound))
+            return wrong_entry(at->i, at->j, c, at->exact.value);
+        errors += error * error;
+        values += at->exact.value * at->exact.value;
+        squares += at->exact.squares;
+    }
+    struct verdict v = {.error = errors > 0 ? sqrt(errors / values) : 0};
+    if (!(sqrt(errors) <= allowance(job, values + squares))) {
+        snprintf(v.why, sizeof v.why,
+                 "it is less accurate than FP32 should be");
+        return v;
+    }
+    // test every row against the probe
+    size_t bad = job->m;
+#pragma omp parallel for reduction(min : bad) if (job->m * job->p > 65536)
+    for (size_t i = 0; i < job->m; i++) {
+        struct probe got = probe_row(job->c + i * job->p, r->signs, job->p);
+        double limit = 2 * allowance(job, got.squares + r->rows[i].squares);
+        if (!(fabs(got.sum - r->rows[i].sum) <= limit && isfinite(limit)))
+            bad = smaller(bad, i);
+    }
+    v.right = bad == job->m;
+    snprintf(v.why, sizeof v.why, "row %zu of C holds a wrong entry", bad);
+    return v;
+}
+
+struct verdict wrong_entry(size_t i, size_t j, double got, double wanted)
+{
+    struct verdict v = {.error = fabs(got - wanted)};
+    snprintf(v.why, sizeof v.why, "C[%zu][%zu] is %.9g, not %.9g", i, j, got,
+             wanted);
+    return v;
+}
+
+void reference_destroy(struct reference *r)
+{
+    if (r) {
+        free(r->samples);
+        free(r->signs);
+        free(r->rows);
+    }
+    free(r);
+}

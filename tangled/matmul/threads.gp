@@ -1,0 +1,8 @@
+# Tangled from chapters/13-matmul.nw; edit that file.
+set xrange [0:33]
+set yrange [0:*]
+set xtics 4
+set xlabel "threads"
+set ylabel "GFLOP/s"
+unset key
+load "curves.gp"

@@ -1,0 +1,23 @@
+// Tangled from chapters/91-readers.nw; edit that file.
+// Reading numbers from text. Any fault ends the program with one line.
+#pragma once
+#include "harness/base.h"
+#include <stdio.h>
+
+struct reader {
+    FILE *file;
+    const char *name;
+    size_t line, column;           // of the last character read
+    size_t word_line, word_column; // of the last word
+    char word[128];
+};
+
+// A NULL path means standard input.
+void reader_open(struct reader *, const char *path);
+int64_t read_integer(struct reader *, const char *what, int64_t least,
+                     int64_t most);
+float read_float(struct reader *, const char *what);
+// Fails now if the rest of the file is too short to hold `count` numbers.
+void reader_expect(struct reader *, double count, const char *what);
+// Fails if any word is left.
+void reader_close(struct reader *);

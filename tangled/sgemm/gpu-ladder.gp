@@ -1,0 +1,3 @@
+# Tangled from chapters/15-sgemm.nw; edit that file.
+set xlabel "GFLOP/s"
+load "bars.gp"

@@ -1,0 +1,1 @@
+"""The tools behind the workbook's make targets."""

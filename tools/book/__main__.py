@@ -1,0 +1,39 @@
+"""Entry point: `python3 -m book COMMAND`, with settings in the environment."""
+
+from __future__ import annotations
+
+import sys
+from typing import Callable
+
+from . import formatter, report, run, tangle
+from .project import BookError
+
+COMMANDS: dict[str, Callable[[], None]] = {
+    "tangle": tangle.tangle,
+    "sources": tangle.prepare_sources,
+    "format": formatter.format_chapters,
+    "run": run.run_experiments,
+    "check": lambda: run.check_programs("--check"),
+    "check-large": lambda: run.check_programs("--check-large"),
+    "stale": run.list_stale,
+    "pack": run.pack_results,
+    "report": report.write_book,
+}
+
+
+def main(arguments: list[str]) -> int:
+    if len(arguments) != 1 or arguments[0] not in COMMANDS:
+        print(f"usage: python3 -m book {'|'.join(COMMANDS)}", file=sys.stderr)
+        return 2
+    try:
+        COMMANDS[arguments[0]]()
+    except (BookError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\ninterrupted; finished work is kept", file=sys.stderr)
+        return 130
+    return 0
+
+
+sys.exit(main(sys.argv[1:]))

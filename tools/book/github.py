@@ -1,0 +1,104 @@
+"""The book as Markdown that a code host can show: docs/book/."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from .document import Chapter, Chunk, Figure, Table
+from .noweb import Use
+from .plots import svg_path
+from .project import remove_others, write_text
+from .render import Renderer
+
+PAGES = Path("docs/book")
+NOTICE = "<!-- Woven from chapters/ by make report; edit those files. -->"
+
+
+def quoted(name: str, mark: str = "`") -> str:
+    return re.sub(r"\[\[(.*?)\]\](?!\])", rf"{mark}\1{mark}", name)
+
+
+def page_name(chapter: Chapter) -> str:
+    return f"{chapter.path.stem}.md"
+
+
+class GitHub(Renderer):
+    def __init__(self, book: list[Chapter], in_root: bool) -> None:
+        super().__init__(book)
+        self.root, self.pages = ("", f"{PAGES}/") if in_root else ("../../", "")
+
+    def link(self, words: str, chapter: Chapter, anchor: str = "") -> str:
+        return f"[{words}]({self.pages}{page_name(chapter)}{anchor and '#'}{anchor})"
+
+    def chunk(self, chapter: Chapter, chunk: Chunk) -> str:
+        def link(other: Chunk) -> str:
+            return f"[{other.number}](#{other.anchor})"
+
+        code = [
+            "".join(
+                f"⟨{quoted(p.name, '')}⟩" if isinstance(p, Use) else p for p in line
+            )
+            for line in chunk.code.lines
+        ]
+        uses = [chapter.chunk(name) for _, name in chunk.code.uses()]
+        notes = [
+            f"{verb} {', '.join(dict.fromkeys(map(link, others)))}."
+            for verb, others in (
+                ("Uses", uses),
+                ("Used in", chunk.used_in),
+                ("Continued in", [chunk.continued] if chunk.continued else []),
+            )
+            if others
+        ]
+        return "\n".join(
+            [
+                f'<a id="{chunk.anchor}"></a>⟨*{quoted(chunk.code.name)}* '
+                f"{chunk.number}⟩ {'≡' if chunk.first else '+≡'}",
+                f"```{chunk.language}",
+                "\n".join(code).strip("\n"),
+                "```",
+                *([f"<sub>{' '.join(notes)}</sub>"] if notes else []),
+            ]
+        )
+
+    def figure(self, program: str, figure: Figure, caption: str, anchor: str) -> str:
+        image = f"![{figure.name}]({self.root}{svg_path(program, figure.name)})"
+        return f"{target(anchor)}{image}\n\n{caption}"
+
+    def table(self, table: Table, caption: str, anchor: str) -> str:
+        rule = ["---" if i < table.left else "--:" for i in range(len(table.header))]
+        lines = [f"| {' | '.join(row)} |" for row in (table.header, rule, *table.cells)]
+        return f"{target(anchor)}{caption}\n\n" + "\n".join(lines)
+
+
+def target(anchor: str) -> str:
+    return f'<a id="{anchor}"></a>' if anchor else ""
+
+
+def contents(book: list[Chapter]) -> str:
+    lines, part = ["# Contents", "", "- [The results in brief](../../report.md)"], ""
+    for chapter in book:
+        if chapter.part != part:
+            part = chapter.part
+            lines += ["", f"## {part}", ""]
+        number = f"{chapter.number}. " if chapter.number else ""
+        lines.append(f"- [{number}{chapter.title}]({page_name(chapter)})")
+    return "\n".join([*lines, "- [Answers to the exercises](answers.md)"])
+
+
+def write_pages(book: list[Chapter]) -> None:
+    renderer = GitHub(book, in_root=False)
+    pages = {
+        "README.md": contents(book),
+        "answers.md": f"# Answers to the exercises\n\n{renderer.answers()}",
+    }
+    for chapter in book:
+        number = f"{chapter.number}. " if chapter.number else ""
+        pages[page_name(chapter)] = (
+            f"# {number}{chapter.title}\n\n{renderer.body(chapter)}\n\n"
+            "[Contents](README.md)"
+        )
+    for name, page in pages.items():
+        write_text(PAGES / name, f"{NOTICE}\n\n{page}\n")
+    remove_others(PAGES.glob("*.md"), (PAGES / name for name in pages))

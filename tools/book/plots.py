@@ -1,0 +1,120 @@
+"""Turn rows into gnuplot's data files, and run the chapters' scripts on them."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Callable
+
+from . import text
+from .document import Figure
+from .project import TANGLED, BookError, build_folder, call, read_text, write_text
+from .views import Row, Rows
+
+FIGURES = Path("figures")
+WIDTH = 6.1  # inches: the width of the printed text
+PALETTE = (0x1F6FB2, 0xE08214, 0x2A9D6F, 0x8E63B8, 0x56B4E9, 0xB5651D, 0xD1609C)
+PEER, YARDSTICK, DEMO = 0x3A3A3A, 0xB8B8B8, 0xC0392B
+
+
+def colour(program: str, row: Row) -> int:
+    """A rung's colour is fixed by its place in its program's table."""
+    special = {"peer": PEER, "demo": DEMO}.get(row.role)
+    if special or row.yardstick:
+        return special or YARDSTICK
+    table = read_text(TANGLED / program / "rungs.def")
+    names = re.findall(rf"RUNG\((\w+), (?!PEER|DEMO)\w+, {row.device.upper()}", table)
+    return PALETTE[names.index(row.rung) % len(PALETTE) if row.rung in names else 0]
+
+
+def with_quartiles(row: Row, y: str) -> list[float]:
+    """A rate in thousands of millions a second, or a time in microseconds."""
+    if y == "rate":
+        return [row.work / t / 1e9 for t in (row.seconds, row.high, row.low)]
+    if y == "seconds":
+        return [t * 1e6 for t in (row.seconds, row.low, row.high)]
+    raise ValueError(f"y is 'rate' or 'seconds', not {y!r}")
+
+
+def line(*cells: object) -> str:
+    return "\t".join(f"{c:.6g}" if isinstance(c, float) else str(c) for c in cells)
+
+
+def bars(program: str, name: str, rows: Rows, y: str = "rate") -> Figure:
+    lines = []
+    for row in rows:
+        values = with_quartiles(row, y)
+        label = text.figures(values[0])
+        lines.append(line(row.rung, *values, colour(program, row), label))
+    return Figure(name, "\n".join(lines) + "\n", rows, 0.65 + 0.24 * len(lines))
+
+
+def curves(
+    program: str,
+    name: str,
+    rows: Rows,
+    x: str | Callable[[Row], float],
+    y: str = "rate",
+    by: Callable[[Row], str] | None = None,
+    **numbers: float,
+) -> Figure:
+    """One curve for each rung, or for each value of `by`."""
+
+    def place(row: Row) -> float:
+        return float(getattr(row, x) if isinstance(x, str) else x(row))
+
+    series: dict[str, list[Row]] = {}
+    for row in rows:
+        series.setdefault(by(row) if by else row.rung, []).append(row)
+    blocks = []
+    for index, (title, members) in enumerate(series.items()):
+        ink = PALETTE[index % len(PALETTE)] if by else colour(program, members[0])
+        body = [
+            line(place(row), *with_quartiles(row, y), ink)
+            for row in sorted(members, key=place)
+        ]
+        blocks.append("\n".join([line(title, "y", "low", "high", "colour"), *body]))
+    numbers["blocks"] = len(blocks)
+    return Figure(name, "\n\n\n".join(blocks) + "\n", rows, numbers=numbers)
+
+
+def svg_path(program: str, name: str) -> Path:
+    return FIGURES / program / f"{name}.svg"
+
+
+def pdf_path(program: str, name: str) -> Path:
+    return build_folder() / "pdf" / f"{program}-{name}.pdf"
+
+
+def draw(program: str, figure: Figure) -> None:
+    """Write the figure as SVG for the web and as PDF for the book."""
+    script = TANGLED / program / f"{figure.name}.gp"
+    if not script.exists():
+        raise BookError(f"chapter {program} has no chunk <<{script.name}>>")
+    pdf = pdf_path(program, figure.name)
+    data = pdf.with_suffix(".tsv")
+    write_text(data, figure.data)
+    for shared in (TANGLED / "harness").glob("*.gp"):
+        write_text(pdf.parent / shared.name, read_text(shared))
+    pixels = f"{WIDTH * 120:.0f},{figure.height * 120:.0f}"
+    terminals = (
+        f'svg size {pixels} dynamic font "sans-serif,13" background "white"',
+        f'pdfcairo size {WIDTH},{figure.height:.2f} font "Latin Modern Sans,13";'
+        f' set output "{pdf.name}"',
+    )
+    outputs = []
+    for terminal in terminals:
+        commands = [
+            "set encoding utf8",
+            f"set terminal {terminal}",
+            f'data = "{data.name}"',
+            *(f"{key} = {float(number)!r}" for key, number in figure.numbers.items()),
+            'load "style.gp"',
+        ]
+        write_text(pdf.with_suffix(".gp"), read_text(script))
+        try:
+            arguments = ["-d", "-e", "; ".join(commands), f"{pdf.stem}.gp"]
+            outputs.append(call(["gnuplot", *arguments], cwd=pdf.parent))
+        except BookError as error:
+            raise BookError(f"{script}: {error}") from None
+    write_text(svg_path(program, figure.name), outputs[0])

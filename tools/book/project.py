@@ -1,0 +1,111 @@
+"""The project's layout, its settings, and safe ways to write and run things.
+
+Paths are relative to the project's root, where make runs.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any, Iterable, Sequence
+
+CHAPTERS = Path("chapters")
+TANGLED = Path("tangled")
+RESULTS = Path("data/results")
+REFERENCE = "h100"
+
+
+class BookError(Exception):
+    """A problem to report in one message, with no traceback."""
+
+
+def switch(name: str) -> bool:
+    """Whether a make variable such as FULL is on."""
+    return os.environ.get(name, "") not in ("", "0")
+
+
+def build_folder() -> Path:
+    return Path(os.environ.get("BUILD") or "build")
+
+
+def machine_name() -> str:
+    name = os.environ.get("MACHINE") or "local"
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", name):
+        raise BookError(
+            f"MACHINE={name!r} names a folder: use letters, digits, '.', '_' and '-'"
+        )
+    return name
+
+
+def chapter_files() -> dict[str, Path]:
+    """Each chapter's file by its name, in the order of the book."""
+    found: dict[str, Path] = {}
+    for path in sorted(CHAPTERS.glob("[!.]*.nw")):
+        match = re.fullmatch(r"\d\d-([a-z][a-z0-9-]*)", path.stem)
+        if not match:
+            raise BookError(f"{path}: a chapter is named NN-name.nw, in lower case")
+        if match[1] in found:
+            raise BookError(f"{path} and {found[match[1]]} have the same name")
+        found[match[1]] = path
+    return found
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def read_text(path: Path) -> str:
+    """A file's text, without its byte-order mark and with LF line ends."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BookError(f"{path}: byte {error.start} is not UTF-8 text") from None
+
+
+def write_text(path: Path, text: str) -> bool:
+    """Replace a file whole, unless it is unchanged. Return whether it changed."""
+    data = text.encode()
+    if path.exists() and path.read_bytes() == data:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    return True
+
+
+def remove_others(paths: Iterable[Path], keep: Iterable[Path]) -> None:
+    """Delete the generated files that nothing generates any more."""
+    for path in set(paths) - set(keep):
+        if path.is_file():
+            path.unlink()
+
+
+def call(
+    command: Sequence[str], stdin: str = "", strict: bool = False, **options: Any
+) -> str:
+    """Run a tool without a shell and return what it printed.
+
+    With `strict`, a complaint is a failure even if the exit status is zero.
+    """
+    if not shutil.which(command[0]):
+        raise BookError(f"{command[0]} is not installed; run make setup")
+    done = subprocess.run(
+        command,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        **options,
+    )
+    if done.returncode or (strict and done.stderr):
+        said = (done.stderr or done.stdout[-1500:]).strip()
+        raise BookError(f"{command[0]} failed: {said}")
+    return str(done.stdout)

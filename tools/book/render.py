@@ -1,0 +1,96 @@
+"""What the outputs share: walking a chapter, and resolving its references."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from .document import (
+    Answer,
+    Chapter,
+    Chunk,
+    Exercise,
+    Figure,
+    Paragraph,
+    Reference,
+    Table,
+)
+from .project import BookError
+
+
+class Renderer(ABC):
+    """Writes the document model as one dialect of Markdown."""
+
+    def __init__(self, book: list[Chapter]) -> None:
+        self.book = {chapter.name: chapter for chapter in book}
+
+    @abstractmethod
+    def link(self, words: str, chapter: Chapter, anchor: str = "") -> str:
+        """A link to a chapter, or to an anchor in it."""
+
+    @abstractmethod
+    def chunk(self, chapter: Chapter, chunk: Chunk) -> str:
+        """A chunk of code with its heading and cross-references."""
+
+    @abstractmethod
+    def figure(self, program: str, figure: Figure, caption: str, anchor: str) -> str:
+        """A figure and its caption."""
+
+    @abstractmethod
+    def table(self, table: Table, caption: str, anchor: str) -> str:
+        """A table and its caption."""
+
+    def reference(self, chapter: Chapter, to: Reference) -> str:
+        if to.kind == "Chapter" and to.name in self.book:
+            target = self.book[to.name]
+            return self.link(target.label.replace(" ", "\u00a0"), target)
+        home, _, name = to.name.rpartition("/")
+        target = self.book.get(home, chapter)
+        for each in target.paragraphs(Figure if to.kind == "Figure" else Table):
+            if to.kind != "Chapter" and getattr(each.lead, "name") == name:
+                words = f"{to.kind}\u00a0{each.number}"
+                return self.link(words, target, anchor_of(target, each))
+        raise BookError(f"{chapter.path}: there is no {to.kind.lower()} {to.name!r}")
+
+    def words(self, chapter: Chapter, paragraph: Paragraph) -> str:
+        return "".join(
+            piece if isinstance(piece, str) else self.reference(chapter, piece)
+            for piece in paragraph.pieces
+        ).strip()
+
+    def paragraph(self, chapter: Chapter, paragraph: Paragraph, copy: bool) -> str:
+        """`copy` is set when the report repeats it, and then it gets no anchor."""
+        lead, words = paragraph.lead, self.words(chapter, paragraph)
+        if isinstance(lead, Exercise):
+            return f"**Exercise {paragraph.number}** ({lead.effort}). {words}"
+        if isinstance(lead, Answer):
+            return f"**{paragraph.number}** {words}"
+        if lead is None:
+            return words
+        caption = f"**{type(lead).__name__} {paragraph.number}.** {words}"
+        anchor = "" if copy else anchor_of(chapter, paragraph)
+        if isinstance(lead, Figure):
+            return self.figure(chapter.name, lead, caption, anchor)
+        return self.table(lead, caption, anchor)
+
+    def body(self, chapter: Chapter) -> str:
+        return "\n\n".join(
+            (
+                self.chunk(chapter, item)
+                if isinstance(item, Chunk)
+                else self.paragraph(chapter, item, False)
+            )
+            for item in chapter.items
+            if isinstance(item, Chunk) or not isinstance(item.lead, Answer)
+        )
+
+    def answers(self) -> str:
+        return "\n\n".join(
+            self.paragraph(chapter, answer, False)
+            for chapter in self.book.values()
+            for answer in chapter.paragraphs(Answer)
+        )
+
+
+def anchor_of(chapter: Chapter, paragraph: Paragraph) -> str:
+    kind = type(paragraph.lead).__name__.lower()
+    return f"{chapter.name}-{kind}-{getattr(paragraph.lead, 'name')}"

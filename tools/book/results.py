@@ -1,0 +1,98 @@
+"""The files under data/results/; docs/results.md describes their format."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from pathlib import Path
+from typing import Dict
+
+from .programs import SCALES, Experiment, source_hash, timing_method
+from .project import RESULTS, BookError, read_text, write_text
+
+Record = Dict[str, str]
+
+FORMAT = "1"
+NUMBER = r"\d+\.?\d*(?:[eE][+-]?\d+)?"
+# What each column must look like. The others are free text.
+PATTERNS = {
+    "format": r"\d+",
+    "rung": r"\w+",
+    "role": "course|beyond|peer|ceiling|demo",
+    "device": "cpu|gpu",
+    "size": r"\d+(?:x\d+)*",
+    "params": r"(?:\w+=[\w.-]+(?: \w+=[\w.-]+)*)?",
+    "workers": r"\d+",
+    "seconds": NUMBER,
+    "seconds_low": NUMBER,
+    "seconds_high": NUMBER,
+    "error": f"(?:{NUMBER}|inf|nan)?",
+    "work": NUMBER,
+    "unit": "[A-Za-z]+",
+    "scale": "|".join(SCALES),
+}
+REQUIRED = (*PATTERNS, "hardware", "build", "library", "method", "source", "commands")
+
+
+def path_of(machine: str, experiment: Experiment) -> Path:
+    return RESULTS / machine / experiment.program / f"{experiment.name}.csv"
+
+
+def check(record: Record) -> None:
+    if record["format"] != FORMAT:
+        raise ValueError(
+            f"format {record['format']!r} is not format {FORMAT}, which this "
+            "release reads"
+        )
+    for column, pattern in PATTERNS.items():
+        if not re.fullmatch(pattern, record[column], re.ASCII):
+            raise ValueError(f"{record[column]!r} is not a valid {column}")
+    for column in ("seconds", "seconds_low", "seconds_high", "work"):
+        if not 0 < float(record[column]) < math.inf:
+            raise ValueError(f"{column} must be above zero, not {record[column]}")
+
+
+def load(path: Path) -> list[Record]:
+    """The rows of a results file, checked; none if there is no such file."""
+    if not path.exists():
+        return []
+    reader = csv.reader(io.StringIO(read_text(path)), strict=True)
+    rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+    records = []
+    try:
+        header: list[str] = next(rows, [])
+        for column in REQUIRED:
+            if header.count(column) != 1:
+                raise ValueError(f"the header needs one column named {column!r}")
+        for row in rows:
+            if len(row) != len(header):
+                raise ValueError(f"{len(row)} fields, but the header has {len(header)}")
+            records.append(dict(zip(header, row)))
+            check(records[-1])
+        if not records:
+            raise ValueError("no rows follow the header")
+    except (csv.Error, ValueError) as error:
+        raise BookError(f"{path}:{max(reader.line_num, 1)}: {error}") from None
+    return records
+
+
+def save(path: Path, records: list[Record]) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    write_text(path, text.getvalue())
+
+
+def staleness(experiment: Experiment, records: list[Record]) -> str:
+    """What has changed since these rows were recorded; empty if nothing has."""
+    for record in records:
+        if record["source"] != source_hash(experiment.program):
+            return "the program has changed"
+        if record["method"] != timing_method():
+            return "the timing method has changed"
+        if record["commands"] != experiment.fingerprint(record["scale"]):
+            return "the experiment has changed"
+    return ""

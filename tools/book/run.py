@@ -1,0 +1,145 @@
+"""Run the programs and keep their results. Needs no noweb, gnuplot or pandoc."""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import time
+
+from . import machine, results
+from .programs import Experiment, experiments, program_names, source_hash
+from .project import RESULTS, BookError, build_folder, machine_name, switch
+from .results import Record
+
+# These pin OpenBLAS to a kernel that may not be this processor's best.
+UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+def chosen_programs() -> list[str]:
+    names = program_names()
+    only = os.environ.get("ONLY", "").replace(",", " ").split()
+    for name in only:
+        if name not in names:
+            raise BookError(f"ONLY={name!r} is not one of: {', '.join(names)}")
+    return only or names
+
+
+def command_line(program: str, arguments: list[str]) -> list[str]:
+    """A run that begins with `ranks=N` goes through mpirun."""
+    binary = str(build_folder() / "bin" / program)
+    if not arguments[0].startswith("ranks="):
+        return [binary, *arguments]
+    hosts = os.environ.get("HOSTFILE")
+    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+    launcher += ["--hostfile", hosts] if hosts else []
+    return [*launcher, "-np", arguments[0].partition("=")[2], binary, *arguments[1:]]
+
+
+def measure(experiment: Experiment, scale: str, said: set[str]) -> list[Record]:
+    """Run one experiment. `said` holds the remarks that were already shown."""
+    environment = {k: v for k, v in os.environ.items() if k not in UNSET}
+    stamp = {
+        "scale": scale,
+        "date": datetime.date.today().isoformat(),
+        "source": source_hash(experiment.program),
+        "commands": experiment.fingerprint(scale),
+    }
+    records = []
+    for arguments in experiment.runs[scale]:
+        print(f"    {experiment.program} {' '.join(arguments)}", flush=True)
+        done = subprocess.run(
+            [*command_line(experiment.program, arguments), "--csv", "--may-skip"],
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            raise BookError(f"exit status {done.returncode}: {done.stderr.strip()}")
+        for remark in done.stderr.splitlines():
+            if remark not in said:
+                said.add(remark)
+                print(f"      {remark}", flush=True)
+        rows = csv.DictReader(io.StringIO(done.stdout))
+        records += [{**row, **stamp} for row in rows]
+    return records
+
+
+def reason_to_keep(experiment: Experiment, old: list[Record], scale: str) -> str:
+    if not old or old[0]["scale"] != "full":
+        return ""
+    if scale == "quick":
+        return "a quick run never replaces a full one"
+    if switch("AGAIN") or results.staleness(experiment, old):
+        return ""
+    return "it is up to date; AGAIN=1 measures it again"
+
+
+def record(experiment: Experiment, said: set[str]) -> str:
+    """Bring one results file up to date, and say what became of it."""
+    scale = "full" if switch("FULL") else "quick"
+    path = results.path_of(machine_name(), experiment)
+    old = results.load(path)
+    if reason := reason_to_keep(experiment, old, scale):
+        return f"kept {path}: {reason}"
+    start = time.monotonic()
+    new = measure(experiment, scale, said)
+    if not new:
+        return "nothing in it can run here"
+    lost = {row["device"] for row in old} - {row["device"] for row in new}
+    if lost and not switch("FORCE"):
+        return f"kept {path}: this run has no {lost.pop()} rows; FORCE=1 replaces it"
+    results.save(path, new)
+    return f"wrote {path} in {time.monotonic() - start:.0f} s"
+
+
+def run_experiments() -> None:
+    todo = [each for name in chosen_programs() for each in experiments(name)]
+    machine.claim_folder(machine_name())
+    failed = []
+    said: set[str] = set()
+    for number, experiment in enumerate(todo, 1):
+        print(f"[{number}/{len(todo)}] {experiment}", flush=True)
+        try:
+            print(f"    {record(experiment, said)}", flush=True)
+        except (BookError, OSError) as error:
+            print(f"    failed: {error}", file=sys.stderr, flush=True)
+            failed.append(str(experiment))
+    if failed:
+        raise BookError(f"failed, with any earlier results kept: {', '.join(failed)}")
+
+
+def check_programs(option: str) -> None:
+    failed = [
+        name
+        for name in chosen_programs()
+        if subprocess.run(command_line(name, [option])).returncode
+    ]
+    if failed:
+        raise BookError(f"{option} failed for {', '.join(failed)}")
+
+
+def list_stale() -> None:
+    for name in chosen_programs():
+        for experiment in experiments(name):
+            path = results.path_of(machine_name(), experiment)
+            if reason := results.staleness(experiment, results.load(path)):
+                print(f"{path}: {reason}")
+
+
+def pack_results() -> None:
+    folder = RESULTS / machine_name()
+    if not folder.is_dir():
+        raise BookError(f"there is no {folder} to pack; run make run first")
+    archive = build_folder() / f"results-{folder.name}.tar.gz"
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    partial = archive.with_suffix(".partial")
+    with tarfile.open(partial, "w:gz") as tar:
+        tar.add(folder)
+    partial.replace(archive)
+    print(f"wrote {archive}; unpack it in the project's root with tar -xzf")

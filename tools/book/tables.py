@@ -1,0 +1,66 @@
+"""The tables that every chapter shares."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+from . import text
+from .document import Table
+from .views import Row, Rows, Value
+
+
+def show(thing: Any) -> str:
+    """What a `{{...}}` or a table cell prints."""
+    if isinstance(thing, (str, Value)):
+        return str(thing)
+    if isinstance(thing, bool) or not isinstance(thing, (int, float)):
+        raise ValueError(f"a {type(thing).__name__} cannot be printed")
+    if isinstance(thing, int):
+        return f"{thing:,}" if thing >= 10000 else str(thing)
+    return text.figures(thing)
+
+
+def table(
+    name: str,
+    rows: Rows | None,
+    header: list[str],
+    cells: Iterable[Iterable[Any]],
+    left: int = 1,
+) -> Table:
+    shown = [[show(cell) for cell in line] for line in cells]
+    if any(len(line) != len(header) for line in shown):
+        raise ValueError(f"every row of table {name} needs {len(header)} cells")
+    return Table(name, header, shown, rows, left)
+
+
+def share(row: Row, other: Row | None) -> str:
+    comparable = other and row.role != "demo" and not row.yardstick
+    return text.percent(row.rate / other.rate) if other and comparable else "–"
+
+
+def rung_with_settings(row: Row) -> str:
+    settings = [f"{key} {value}" for key, value in row.params.items()]
+    settings += [f"{row.workers} threads"] if row.workers > 1 else []
+    return " ".join([f"`{row.rung}`", text.escape(", ".join(settings))]).strip()
+
+
+def ladder(name: str, rows: Rows) -> Table:
+    """Every rung at one size, beside the first, the peer and the ceiling."""
+    if len(rows.by("size")) > 1:
+        raise ValueError("a ladder has one size")
+    first, peer, ceiling = rows.first, rows.best_in("peer"), rows.best_in("ceiling")
+    unit = str(first.rate).split(text.NBSP)[1]
+    header = ["Rung", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
+    cells = [
+        [
+            rung_with_settings(row),
+            row.seconds,
+            row.spread,
+            row.rate / 1e9,
+            "–" if row.role == "demo" else text.times(row.rate / first.rate),
+            share(row, peer),
+            share(row, ceiling),
+        ]
+        for row in rows
+    ]
+    return table(name, rows, header, cells)

@@ -1,0 +1,77 @@
+# Compile the tangled programs. build.mk calls this after tools/configure.sh.
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+include $(BUILD)/config.mk
+
+comma := ,
+on = $(filter-out 0,$1)
+SETTINGS := $(BUILD)/config.mk tools/compile.mk
+WARNINGS := -Wall -Wextra $(if $(call on,$(STRICT)),-Werror)
+SANITIZERS := $(if $(call on,$(SANITIZE)),-fsanitize=address \
+	-fsanitize=undefined -fno-sanitize-recover=all)
+
+# The flags that shape the code are recorded with every result.
+C_CODE := $(strip -O3 $(CPU_FLAGS) -ffp-contract=fast -fopenmp $(SANITIZERS))
+CUDA_CODE := -O3 \
+	-gencode=arch=compute_$(GPU_ARCH_FOUND),code=sm_$(GPU_ARCH_FOUND)
+CUDA_PTX := \
+	-gencode=arch=compute_$(GPU_ARCH_FOUND),code=compute_$(GPU_ARCH_FOUND)
+
+HAVE := $(foreach l,$(KNOWN),-DHAVE_$l=$(if $(filter $l,$(FOUND)),1,0))
+INCLUDES := -I$(SRC) $(foreach l,$(FOUND),$(patsubst -I%,-isystem %,$(CFLAGS_$l)))
+C_FLAGS := -std=c11 -D_DEFAULT_SOURCE -g $(C_CODE) $(WARNINGS) $(INCLUDES) \
+	$(HAVE) -DBUILD_FLAGS='"$(C_CODE)"'
+CUDA_FLAGS := -std=c++17 -ccbin $(CXX) -lineinfo $(CUDA_CODE) $(CUDA_PTX) \
+	$(addprefix -Xcompiler=,$(WARNINGS)) -I$(SRC) $(HAVE) \
+	$(if $(call on,$(STRICT)),-Werror=all-warnings) \
+	-DBUILD_FLAGS='"$(subst $(comma), ,$(CUDA_CODE))"'
+
+$(BUILD)/obj/%.c.o: $(SRC)/%.c $(SETTINGS)
+	@mkdir -p $(@D) && echo "  cc    $*.c"
+	@$(CC) $(C_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cu.o: $(SRC)/%.cu $(SETTINGS)
+	@mkdir -p $(@D) && echo "  nvcc  $*.cu"
+	@$(NVCC) $(CUDA_FLAGS) $(NVCCFLAGS) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+# $(call in,folder): the sources of one folder.
+in = $(patsubst $(SRC)/%,%,$(wildcard $(SRC)/$1/*.c $(SRC)/$1/*.cu))
+
+# $(call usable,files,libraries): a file named after a library is compiled
+# with it, no_LIBRARY.c without it, and a .cu file only with CUDA.
+usable = $(filter-out $(if $(filter cuda,$2),,%.cu) \
+	$(foreach l,$2,%/no_$l.c) \
+	$(foreach l,$(filter-out $2,$(KNOWN)),%/$l.c %/$l.cu),$1)
+
+CUDA_LINK = -L'$(CUDA_LIB)' -Wl,-rpath,'$(CUDA_LIB)' -lcudart_static -lstdc++ \
+	-ldl -lrt -lpthread
+CUDA_LIB = $(dir $(CUDA_INCLUDE))lib
+LIBS_cuda = $(CUDA_LINK)
+
+define program
+LIBRARIES :=
+BORROWS :=
+include $(SRC)/$1/program.mk
+$1_libraries := $$(filter $(FOUND),$$(LIBRARIES))
+$1_files := $$(call in,$1) $$(BORROWS) $$(call in,harness) $$(call in,readers)
+$1_objects := $$(patsubst %,$(BUILD)/obj/%.o, \
+	$$(call usable,$$($1_files),$$($1_libraries)))
+$(BUILD)/bin/$1: $$($1_objects) $(SRC)/$1/program.mk
+	@mkdir -p $$(@D) && echo "  link  $$@"
+	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) -lm \
+		$$(foreach l,$$($1_libraries),$$(LIBS_$$l)) -o $$@
+endef
+
+PROGRAMS := $(patsubst $(SRC)/%/program.mk,%,$(wildcard $(SRC)/*/program.mk))
+$(foreach p,$(PROGRAMS),$(eval $(call program,$p)))
+
+MISSING := $(filter-out $(FOUND) mpi,$(KNOWN))
+.PHONY: programs lint-flags
+programs: $(PROGRAMS:%=$(BUILD)/bin/%)
+	@$(if $(MISSING),echo "built without: $(MISSING) (not found or switched off)",:)
+
+# What tools/lint.sh needs in order to parse the sources as the compiler does.
+lint-flags:
+	@echo $(filter-out -I$(SRC),$(INCLUDES)) $(HAVE)
+
+-include $(wildcard $(BUILD)/obj/*/*.d)

@@ -1,0 +1,114 @@
+#!/bin/sh
+# Find the compilers and libraries, and describe them in $BUILD/config.mk.
+# Everything compiled depends on that file, so it changes only when they do.
+set -eu
+BUILD=${BUILD:-build}
+CC=${CC:-cc}
+CXX=${CXX:-g++}
+mkdir -p "$BUILD"
+
+fail() {
+    echo "error: $*" >&2
+    exit 2
+}
+
+wanted() {
+    case " ${WITHOUT:-} " in *" $1 "*) return 1 ;; esac
+}
+
+# Does a program that does nothing build with these flags?
+builds() {
+    echo 'int main(void) { return 0; }' |
+        $CC -x c - -x none -o "$BUILD/probe.$$" "$@" 2>/dev/null &&
+        rm -f "$BUILD/probe.$$"
+}
+
+describe_cpu() {
+    builds -fopenmp ||
+        fail "$CC cannot build OpenMP programs; run make setup, or set CC"
+    arch=-march=${CPU_ARCH:-native}
+    if ! builds "$arch"; then
+        [ -z "${CPU_ARCH:-}" ] || fail "$CC does not know CPU_ARCH=$CPU_ARCH"
+        arch=
+    fi
+    echo "CC := $CC"
+    echo "CXX := $CXX"
+    echo "CPU_FLAGS := $arch"
+    # "native" means other instructions on another host that shares this folder.
+    echo "# $($CC ${arch:+"$arch"} -dM -E -x c /dev/null | sort | cksum)"
+}
+
+gpu_arch() {
+    found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader \
+        2>/dev/null | sed -n '1s/^\([0-9]*\)\.\([0-9]\)$/\1\2/p')
+    [ "$found" != 90 ] || found=90a
+    arch=${GPU_ARCH:-${found:-75}}
+    echo "${arch#sm_}"
+}
+
+describe_cuda() {
+    wanted cuda || return 0
+    nvcc=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:.toolkit/cuda/bin \
+        command -v "${NVCC:-nvcc}") || return 0
+    arch=$(gpu_arch)
+    "$nvcc" --list-gpu-code | grep -qxF "sm_${arch%[af]}" || {
+        [ -z "${GPU_ARCH:-}" ] || fail "$nvcc does not know GPU_ARCH=$GPU_ARCH"
+        echo "$nvcc cannot compile for sm_$arch: building without CUDA" >&2
+        return 0
+    }
+    # nvcc knows where its own headers are, whichever way it was installed.
+    include=$("$nvcc" -ccbin "$CXX" --dryrun -c none.cu 2>&1 |
+        sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
+    include=$(cd "${include:-/usr/include}" && pwd -P)
+    echo "NVCC := '$nvcc'"
+    echo "# $("$nvcc" --version | tail -n 1)"
+    echo "GPU_ARCH_FOUND := $arch"
+    echo "CUDA_INCLUDE := $include"
+    echo "FOUND += cuda"
+    for name in $libraries; do
+        case $name in cublas | cub) ;; *) continue ;; esac
+        wanted "$name" || continue
+        if [ "$name" = cub ]; then
+            echo "FOUND += cub"
+        elif [ -f "$include/$name.h" ]; then
+            echo "FOUND += $name"
+            echo "LIBS_$name := -l$name"
+        fi
+    done
+}
+
+describe_library() {
+    if [ "$1" = mpi ]; then
+        compile=$(mpicc --showme:compile 2>/dev/null) || return 0
+        link=$(mpicc --showme:link)
+    else
+        compile=$(pkg-config --cflags "$1" 2>/dev/null) || compile=
+        link=$(pkg-config --libs "$1" 2>/dev/null) || link=-l$1
+    fi
+    # shellcheck disable=SC2086 # a list of flags
+    builds $link || return 0
+    echo "FOUND += $1"
+    echo "CFLAGS_$1 := $compile"
+    echo "LIBS_$1 := $link"
+}
+
+libraries=$({
+    echo mpi
+    sed -n 's/^LIBRARIES *= *//p' tangled/*/program.mk
+} | tr ' ' '\n' | sort -u | tr '\n' ' ')
+
+trap 'rm -f "$BUILD/config.$$"' EXIT
+{
+    # build/src is tangled/ with #line directives that name the chapters.
+    if [ -d build/src ]; then echo "SRC := build/src"; else echo "SRC := tangled"; fi
+    echo "# STRICT=${STRICT:-} SANITIZE=${SANITIZE:-}"
+    echo "KNOWN := $libraries"
+    describe_cpu
+    describe_cuda
+    for name in $libraries; do
+        case $name in cuda | cublas | cub) continue ;; esac
+        if wanted "$name"; then describe_library "$name"; fi
+    done
+} >"$BUILD/config.$$"
+cmp -s "$BUILD/config.$$" "$BUILD/config.mk" ||
+    mv "$BUILD/config.$$" "$BUILD/config.mk"

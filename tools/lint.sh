@@ -1,0 +1,48 @@
+#!/bin/sh
+# The formatter, the linters and the type checker, on the source and the tests.
+# shellcheck disable=SC2086 # lists of flags and of files are meant to split
+set -eu
+BUILD=${BUILD:-build}
+
+sources() {
+    find tangled tests -name "$1" | sort
+}
+
+# shellcheck disable=SC2016 # the inner shell expands these
+tidy() {
+    pattern=$1
+    shift
+    sources "$pattern" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I FILE \
+        sh -c 'said=$(clang-tidy --quiet "$@" 2>&1) || { echo "$said"; exit 1; }' \
+        sh FILE -- -Itangled -Itests -DBUILD_FLAGS='""' $flags "$@"
+}
+
+echo "clang-format"
+for pattern in '*.c' '*.h' '*.cu' '*.cuh' '*.cpp'; do
+    sources "$pattern" | xargs -r clang-format --dry-run -Werror
+done
+
+echo "shellcheck"
+shellcheck tools/*.sh .ci/run
+
+echo "flake8 and mypy"
+flake8 tools tests
+mypy tools
+
+echo "clang-tidy"
+flags=$(make -s -f tools/compile.mk lint-flags BUILD="$BUILD")
+tidy '*.c' -std=c11 -D_DEFAULT_SOURCE -fopenmp
+
+include=$(sed -n 's/^CUDA_INCLUDE := //p' "$BUILD/config.mk")
+if [ -z "$include" ]; then
+    echo "error: linting the .cu files needs CUDA; run make setup CUDA=1" >&2
+    exit 2
+fi
+# clang 14 expects a header that CUDA 13 no longer has, and cannot parse
+# another. Neither concerns anything but textures.
+mkdir -p "$BUILD/lint"
+: >"$BUILD/lint/texture_fetch_functions.h"
+tidy '*.cu' -x cuda -std=c++17 --cuda-path="$include/.." --cuda-host-only \
+    --cuda-gpu-arch=sm_80 -nocudalib -Wno-unknown-cuda-version \
+    -I"$BUILD/lint" -isystem "$include" -isystem "$include/cccl" \
+    -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Xclang -fcuda-allow-variadic-functions

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Run the tests with the first Python that has pytest: apt installs it for the
+# system's Python, which need not be the first on the path.
+set -eu
+for python in "${PYTHON:-python3}" /usr/bin/python3; do
+    if "$python" -c 'import pytest' 2>/dev/null; then
+        exec "$python" -B -m pytest "$@"
+    fi
+done
+echo "error: pytest is not installed; run make setup" >&2
+exit 2
