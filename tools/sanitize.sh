@@ -3,7 +3,7 @@
 # bad addresses, races in shared memory, misused barriers and unset memory.
 set -eu
 status=0
-for program in ${ONLY:-$(ls "$BUILD/bin")}; do
+for program in $(echo "${ONLY:-$(ls "$BUILD/bin")}" | tr , " "); do
     # Leave out the libraries, whose kernels are not ours to mend.
     rungs=$("$BUILD/bin/$program" --list |
         awk '$3 == "gpu" && $2 != "peer" { printf "%s%s", comma, $1; comma = "," }')

@@ -1,6 +1,5 @@
 // Tangled from chapters/01-ceilings.nw; edit that file.
 #include "ceilings/peak.h"
-#include <omp.h>
 
 static volatile int one = 1;
 
@@ -104,8 +103,10 @@ static double on_one_thread(enum arithmetic type, size_t count, int chains)
 
 double cpu_multiply_adds(enum arithmetic type, size_t count, int chains)
 {
+    size_t piece = smaller(tiles_in(count, 128), (size_t)1 << 24);
     double done = 0;
-#pragma omp parallel reduction(+ : done)
-    done += on_one_thread(type, tiles_in(count, omp_get_num_threads()), chains);
+#pragma omp parallel for schedule(dynamic) reduction(+ : done)
+    for (size_t first = 0; first < count; first += piece)
+        done += on_one_thread(type, smaller(piece, count - first), chains);
     return done;
 }

@@ -4,7 +4,7 @@
 #include "ceilings/peak.h"
 #include "harness/harness.h"
 
-enum { CPU_MADDS = 32, GPU_MADDS = 256, LAUNCHES = 1000 };
+enum { CPU_MADDS = 128, GPU_MADDS = 256, LAUNCHES = 1000 };
 enum kind { COPY, MIX, FLOPS, INT_OPS, LAUNCH, UP, DOWN, PIN_UP, PIN_DOWN };
 
 struct job {

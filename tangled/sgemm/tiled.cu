@@ -20,11 +20,16 @@ __global__ void tiled(float *c, const float *a, const float *b, size_t m,
         __syncthreads();
         // add the slices' product to the patch
 #pragma unroll
-        for (int k = 0; k < T; k++)
+        for (int k = 0; k < T; k++) {
+            float of_a[R], of_b[R];
+            for (int r = 0; r < R; r++) {
+                of_a[r] = slice_a[y * R + r][k];
+                of_b[r] = slice_b[k][x * R + r];
+            }
             for (int r = 0; r < R; r++)
                 for (int s = 0; s < R; s++)
-                    patch[r][s] +=
-                        slice_a[y * R + r][k] * slice_b[k][x * R + s];
+                    patch[r][s] += of_a[r] * of_b[s];
+        }
         __syncthreads();
     }
     // write the patch to C

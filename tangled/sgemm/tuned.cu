@@ -7,15 +7,14 @@ constexpr int DEPTH = 8;     // terms in one step
 constexpr int THREADS = 256; // 16 by 16 patches of 8 by 8
 static_assert(SIDE * DEPTH == 4 * THREADS, "a thread copies one float4");
 
-template <bool WIDE>
-__device__ float4 load_four(const float *matrix, size_t at, int left)
+template <bool WIDE> __device__ float4 load_four(const float *from, int left)
 {
     if (WIDE && left > 0)
-        return *(const float4 *)&matrix[at];
+        return *(const float4 *)from;
     float v[4] = {};
     for (int e = 0; e < 4 && !WIDE; e++)
         if (e < left)
-            v[e] = matrix[at + e];
+            v[e] = from[e];
     return make_float4(v[0], v[1], v[2], v[3]);
 }
 
@@ -48,40 +47,44 @@ __global__ void __launch_bounds__(THREADS, 2)
     unsigned a_row = t / 2, a_k = t % 2 * 4;      // its float4 of A's slice
     unsigned b_k = t / 32, b_column = t % 32 * 4; // and of B's
     unsigned y = t / 16 * 4, x = t % 16 * 4; // the corner of its first quarter
-    size_t from_a = (size_t)min(i0 + a_row, m - 1) * n + a_k;
-    size_t from_b = (size_t)b_k * p + j0 + b_column;
-    int a_left = (int)(n - a_k),
-        b_left = (int)(n - b_k); // terms still to fetch
+    const float *from_a = a + (size_t)min(i0 + a_row, m - 1) * n + a_k;
+    const float *from_b = b + (size_t)b_k * p + j0 + b_column;
+    int left = (int)n; // terms still to fetch
     int b_width = (int)(p - j0 - b_column);
     float4 next_a, next_b;
     float patch[8][8] = {};
     // fetch the next slices into registers
-    next_a = load_four<WIDE>(a, from_a, a_left);
-    next_b = load_four<WIDE>(b, from_b, b_left > 0 ? b_width : 0);
-    from_a += DEPTH, a_left -= DEPTH;
-    from_b += (size_t)DEPTH * p, b_left -= DEPTH;
-    for (unsigned k0 = 0, now = 0; k0 < n; k0 += DEPTH, now ^= 1) {
-        // store the fetched slices in buffer now
-        slice_a[now][a_k + 0][a_row] = next_a.x;
-        slice_a[now][a_k + 1][a_row] = next_a.y;
-        slice_a[now][a_k + 2][a_row] = next_a.z;
-        slice_a[now][a_k + 3][a_row] = next_a.w;
-        *(float4 *)&slice_b[now][b_k][b_column] = next_b;
-        __syncthreads();
-        // fetch the next slices into registers
-        next_a = load_four<WIDE>(a, from_a, a_left);
-        next_b = load_four<WIDE>(b, from_b, b_left > 0 ? b_width : 0);
-        from_a += DEPTH, a_left -= DEPTH;
-        from_b += (size_t)DEPTH * p, b_left -= DEPTH;
-        // multiply the slices in buffer now
+    next_a = load_four<WIDE>(from_a, left - (int)a_k);
+    next_b = load_four<WIDE>(from_b, left > (int)b_k ? b_width : 0);
+    from_a += DEPTH;
+    from_b += (size_t)DEPTH * p;
+    left -= DEPTH;
+    for (unsigned k0 = 0; k0 < n; k0 += 2 * DEPTH) {
 #pragma unroll
-        for (int k = 0; k < DEPTH; k++) {
-            float of_a[8], of_b[8];
-            read_eight(of_a, &slice_a[now][k][y]);
-            read_eight(of_b, &slice_b[now][k][x]);
-            for (int r = 0; r < 8; r++)
-                for (int s = 0; s < 8; s++)
-                    patch[r][s] += of_a[r] * of_b[s];
+        for (int now = 0; now < 2; now++) {
+            // store the fetched slices in buffer now
+            slice_a[now][a_k + 0][a_row] = next_a.x;
+            slice_a[now][a_k + 1][a_row] = next_a.y;
+            slice_a[now][a_k + 2][a_row] = next_a.z;
+            slice_a[now][a_k + 3][a_row] = next_a.w;
+            *(float4 *)&slice_b[now][b_k][b_column] = next_b;
+            // fetch the next slices into registers
+            next_a = load_four<WIDE>(from_a, left - (int)a_k);
+            next_b = load_four<WIDE>(from_b, left > (int)b_k ? b_width : 0);
+            from_a += DEPTH;
+            from_b += (size_t)DEPTH * p;
+            left -= DEPTH;
+            __syncthreads();
+            // multiply the slices in buffer now
+#pragma unroll
+            for (int k = 0; k < DEPTH; k++) {
+                float of_a[8], of_b[8];
+                read_eight(of_a, &slice_a[now][k][y]);
+                read_eight(of_b, &slice_b[now][k][x]);
+                for (int r = 0; r < 8; r++)
+                    for (int s = 0; s < 8; s++)
+                        patch[r][s] += of_a[r] * of_b[s];
+            }
         }
     }
     // write the four quarters of the patch

@@ -18,7 +18,7 @@ STYLE = Path("tools/pdf")
 # Pandoc highlights a use of a chunk as one identifier, which then becomes a link.
 USE = re.compile(r"NWUSE([a-z0-9]+)X")
 SPECIALS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\^{}"}
-UNBROKEN_LINES = 12
+UNBROKEN_LINES = 16
 
 
 def raw(latex: str) -> str:
@@ -70,7 +70,7 @@ class Latex(Renderer):
             return f" {raw('&')} ".join(cells) + " " + raw(r"\\")
 
         columns = "l" * table.left + "r" * (len(table.header) - table.left)
-        header = [raw(r"\head{") + cell + raw("}") for cell in table.header]
+        header = [raw(r"\bfseries") + " " + cell for cell in table.header]
         lines = [
             raw(rf"\begin{{booktable}}{{{columns}}}"),
             row(header),
@@ -108,7 +108,7 @@ class Latex(Renderer):
 
 
 def small(caption: str) -> str:
-    return raw(r"\begin{bookcaption}") + caption + raw(r"\end{bookcaption}")
+    return raw(r"\begin{bookcaption}") + f" {caption} " + raw(r"\end{bookcaption}")
 
 
 def floating(kind: str, anchor: str, *contents: str) -> str:

@@ -56,6 +56,7 @@ def curves(
     x: str | Callable[[Row], float],
     y: str = "rate",
     by: Callable[[Row], str] | None = None,
+    height: float = 2.4,
     **numbers: float,
 ) -> Figure:
     """One curve for each rung, or for each value of `by`."""
@@ -75,7 +76,7 @@ def curves(
         ]
         blocks.append("\n".join([line(title, "y", "low", "high", "colour"), *body]))
     numbers["blocks"] = len(blocks)
-    return Figure(name, "\n\n\n".join(blocks) + "\n", rows, numbers=numbers)
+    return Figure(name, "\n\n\n".join(blocks) + "\n", rows, height, numbers)
 
 
 def svg_path(program: str, name: str) -> Path:
@@ -99,7 +100,8 @@ def draw(program: str, figure: Figure) -> None:
     pixels = f"{WIDTH * 120:.0f},{figure.height * 120:.0f}"
     terminals = (
         f'svg size {pixels} dynamic font "sans-serif,13" background "white"',
-        f'pdfcairo size {WIDTH},{figure.height:.2f} font "Latin Modern Sans,13";'
+        f"pdfcairo size {WIDTH},{figure.height:.2f} linewidth 1.3 "
+        f'font "Latin Modern Sans,14";'
         f' set output "{pdf.name}"',
     )
     outputs = []

@@ -28,6 +28,7 @@ PATTERNS = {
     "seconds": NUMBER,
     "seconds_low": NUMBER,
     "seconds_high": NUMBER,
+    "samples": r"\d+",
     "error": f"(?:{NUMBER}|inf|nan)?",
     "work": NUMBER,
     "unit": "[A-Za-z]+",

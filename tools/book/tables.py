@@ -38,10 +38,10 @@ def share(row: Row, other: Row | None) -> str:
     return text.percent(row.rate / other.rate) if other and comparable else "–"
 
 
-def rung_with_settings(row: Row) -> str:
-    settings = [f"{key} {value}" for key, value in row.params.items()]
-    settings += [f"{row.workers} threads"] if row.workers > 1 else []
-    return " ".join([f"`{row.rung}`", text.escape(", ".join(settings))]).strip()
+def settings(row: Row) -> str:
+    parts = [f"{key} {value}" for key, value in row.params.items()]
+    parts += [f"{row.workers} threads"] if row.workers > 1 else []
+    return text.escape(", ".join(parts))
 
 
 def ladder(name: str, rows: Rows) -> Table:
@@ -50,17 +50,22 @@ def ladder(name: str, rows: Rows) -> Table:
         raise ValueError("a ladder has one size")
     first, peer, ceiling = rows.first, rows.best_in("peer"), rows.best_in("ceiling")
     unit = str(first.rate).split(text.NBSP)[1]
-    header = ["Rung", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
+    header = ["Rung", "", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
     cells = [
         [
-            rung_with_settings(row),
+            f"`{row.rung}`",
+            settings(row),
             row.seconds,
             row.spread,
             row.rate / 1e9,
-            "–" if row.role == "demo" else text.times(row.rate / first.rate),
+            (
+                "–"
+                if row.role == "demo" or row.yardstick
+                else text.times(row.rate / first.rate)
+            ),
             share(row, peer),
             share(row, ceiling),
         ]
         for row in rows
     ]
-    return table(name, rows, header, cells)
+    return table(name, rows, header, cells, left=2)

@@ -56,4 +56,6 @@ def times(ratio: float) -> str:
 
 
 def percent(ratio: float) -> str:
+    if ratio < 0.0005:
+        return "\\<0.1%"
     return f"{100 * ratio:.0f}%" if ratio >= 0.095 else f"{100 * ratio:.1f}%"

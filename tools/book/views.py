@@ -42,7 +42,8 @@ class Row:
         self.seconds = value(float(record["seconds"]), text.seconds)
         self.low = float(record["seconds_low"])
         self.high = float(record["seconds_high"])
-        self.spread = value((self.high - self.low) / self.seconds, text.percent)
+        show = text.percent if record["samples"] != "1" else lambda _: "one run"
+        self.spread = value((self.high - self.low) / self.seconds, show)
         self.rate = value(self.work / self.seconds, lambda x: text.rate(x, self.unit))
         self.yardstick = record["error"] == ""
         self.error = value(float(record["error"] or "nan"), text.scientific)

@@ -1,0 +1,120 @@
+"""What the tests share: running things, and scratch copies of the project."""
+
+import csv
+import io
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / (os.environ.get("BUILD") or "build")
+PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tangled/*/program.mk"))
+
+# The settings of the make that started the tests must not steer the ones they start.
+SETTINGS = """MAKEFLAGS MFLAGS MAKELEVEL MACHINE BUILD ONLY FULL AGAIN FORCE WITHOUT
+SANITIZE GPU_ARCH CUDA LINT""".split()
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in SETTINGS}
+ENVIRONMENT.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+
+
+def run(*command, cwd=ROOT, status=0, env=None, **options):
+    """Run a command and check its exit status; `status=None` accepts any."""
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env={**ENVIRONMENT, **(env or {})},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=300,
+        **options,
+    )
+    if status is not None:
+        assert done.returncode == status, done.stdout[-2000:] + done.stderr[-2000:]
+    return done
+
+
+def rows(done):
+    return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def complaint(done):
+    """The one line of error that a program printed."""
+    lines = [line for line in done.stderr.splitlines() if not line.startswith("skip")]
+    assert len(lines) == 1 and lines[0].startswith("error: "), done.stderr
+    return lines[0]
+
+
+class Project:
+    """A copy of the project, with the harness and whichever chapters a test wants."""
+
+    def __init__(self, root, *chapters):
+        self.root = root
+        shutil.copytree(ROOT / "tools", root / "tools")
+        for name in ("Makefile", "build.mk", ".clang-format"):
+            shutil.copy(ROOT / name, root)
+        (root / "chapters").mkdir()
+        for name in ("harness", "readers", *chapters):
+            path = next(ROOT.glob(f"chapters/*-{name}.nw"))
+            # The chapters that it refers to may not be in this copy.
+            text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())
+            self.write(f"chapters/{path.name}", text)
+
+    def make(self, *arguments, **options):
+        return run("make", "WITHOUT=cuda", *arguments, cwd=self.root, **options)
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def replace(self, name, old, new):
+        assert old in self.read(name)
+        self.write(name, self.read(name).replace(old, new, 1))
+
+    def line_of(self, name, text):
+        return self.read(name).partition(text)[0].count("\n") + 1
+
+    def add_program(self, name, folder, declared):
+        """Make a chapter of the files in tests/FOLDER, a chunk for each."""
+        files = {p.name: p.read_text() for p in (ROOT / "tests" / folder).iterdir()}
+        files["program.mk"] = declared + "\n"
+        chunks = [
+            f"<<{file}>>=\n{text.replace('<<', '@<<')}@\n"
+            for file, text in sorted(files.items())
+        ]
+        self.write(f"chapters/50-{name}.nw", f"# {name}\n\n" + "".join(chunks))
+
+
+TOY = "chapters/10-toy.nw"
+
+
+@pytest.fixture(scope="session")
+def built_toy(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("toy"))
+    shutil.copy(ROOT / "tests/toy.nw", project.root / TOY)
+    project.make("run", "MACHINE=h100", "FULL=1")
+    return project.root
+
+
+@pytest.fixture
+def toy(built_toy, tmp_path):
+    """A one-chapter book, built and with reference results, in an awkward folder."""
+    project = Project.__new__(Project)
+    project.root = tmp_path / "it's a $book; (really)"
+    shutil.copytree(built_toy, project.root)
+    return project
+
+
+@pytest.fixture
+def course_data():
+    folder = os.environ.get("COURSE_DATA")
+    if not folder:
+        pytest.skip("COURSE_DATA does not name the courses' test files")
+    return ROOT / folder

@@ -1,0 +1,108 @@
+"""`make run`, `make stale`, `make pack` and the files that they keep."""
+
+import tarfile
+
+import pytest
+from conftest import TOY
+
+REFERENCE = "data/results/h100/toy/ladder.csv"
+LOCAL = "data/results/local/toy/ladder.csv"
+
+
+def stale(toy):
+    toy.make("tangle")
+    return toy.make("-s", "stale", "MACHINE=h100").stdout
+
+
+def test_a_run_goes_to_local_and_a_quick_one_never_replaces_a_full_one(toy):
+    toy.make("run")
+    assert ",7," in toy.read(LOCAL)
+    toy.make("run", "FULL=1")
+    full = toy.read(LOCAL)
+    assert ",999," in full
+    assert "never replaces" in toy.make("run").stdout
+    assert toy.read(LOCAL) == full
+
+
+def test_a_full_run_resumes(toy):
+    full = ["run", "FULL=1", "MACHINE=h100"]
+    assert "up to date" in toy.make(*full).stdout
+    assert "wrote" in toy.make(*full, "AGAIN=1").stdout
+    toy.replace(TOY, "2 * job->x;", "job->x * 2;")
+    assert "wrote" in toy.make(*full).stdout
+    assert stale(toy) == ""
+
+
+def test_a_wrong_program_leaves_the_earlier_results(toy):
+    before = toy.read(REFERENCE)
+    toy.replace(TOY, "2 * job->x;", "3 * job->x;")
+    said = toy.make("run", "FULL=1", "MACHINE=h100", status=2).stderr
+    assert "cpu_twice is wrong" in said and toy.read(REFERENCE) == before
+
+
+def test_a_run_without_the_gpu_keeps_results_that_had_it(toy):
+    toy.replace(REFERENCE, "peer,cpu", "peer,gpu")
+    before = toy.read(REFERENCE)
+    assert "no gpu rows" in toy.make("run", "FULL=1", "AGAIN=1", "MACHINE=h100").stdout
+    assert toy.read(REFERENCE) == before
+
+
+def test_another_machines_folder_is_refused(toy):
+    toy.replace("data/results/h100/machine.json", '"cpu": "', '"cpu": "Other ')
+    assert "another machine" in toy.make("run", "MACHINE=h100", status=2).stderr
+
+
+def test_comments_and_layout_do_not_make_a_result_stale(toy):
+    toy.replace(TOY, "job->y = 2 * job->x;", "job->y  =\n 2/* two */* job->x; // it's")
+    assert stale(toy) == ""
+
+
+@pytest.mark.parametrize(
+    "file, old, new, cause",
+    [
+        (TOY, "2 * job->x;", "job->x * 2;", "the program"),
+        (TOY, "size_t x, y;", "size_t y, x;", "the program"),
+        (TOY, "--repeat 3 999", "--repeat 4 999", "the experiment"),
+        ("chapters/90-harness.nw", "METHOD = ", "METHOD = 9", "the timing method"),
+    ],
+)
+def test_a_real_change_makes_a_result_stale(toy, file, old, new, cause):
+    toy.replace(file, old, new)
+    assert stale(toy) == f"{REFERENCE}: {cause} has changed\n"
+
+
+@pytest.mark.parametrize(
+    "setting", ["MACHINE=../up", "MACHINE=a;touch hacked", "ONLY=`touch hacked`"]
+)
+def test_a_bad_setting_is_refused_and_stays_text(toy, setting):
+    assert setting.split("=")[0] in toy.make("run", setting, status=2).stderr
+    assert not (toy.root / "hacked").exists()
+
+
+def test_a_file_saved_by_a_spreadsheet_still_opens(toy):
+    text = toy.read(REFERENCE).replace("\n", "\r\n") + ",,,\r\n"
+    (toy.root / REFERENCE).write_bytes(text.encode("utf-8-sig"))
+    assert stale(toy) == ""
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ("rung,", "name,", ":1: the header needs one column named 'rung'"),
+        ("cpu_library,", "", ":3: "),
+        ("cpu_twice", "`rm x`", ":2: '`rm x`' is not a valid rung"),
+        (",op,1,1,", ",op,1,7,", ":2: format '7' is not format 1"),
+    ],
+)
+def test_a_damaged_file_is_named_and_left_alone(toy, old, new, cause):
+    toy.replace(REFERENCE, old, new)
+    before = toy.read(REFERENCE)
+    said = toy.make("run", "FULL=1", "MACHINE=h100", status=2).stderr
+    assert REFERENCE + cause in said and toy.read(REFERENCE) == before
+
+
+def test_results_pack_into_one_file(toy):
+    toy.make("pack", "MACHINE=h100")
+    with tarfile.open(toy.root / "build/results-h100.tar.gz") as archive:
+        assert archive.extractfile(REFERENCE).read().decode() == toy.read(REFERENCE)
+        assert "data/results/h100/machine.json" in archive.getnames()

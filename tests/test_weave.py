@@ -1,0 +1,114 @@
+"""`make report`: numbers, claims, the choice of machine, and the PDF."""
+
+import csv
+import re
+
+import pytest
+from conftest import ROOT, TOY, run
+
+PAGE = "docs/book/10-toy.md"
+
+
+def set_results(toy, machine, keep=2, **columns):
+    """Write a machine's results: the reference's first rows, with changes."""
+    rows = list(
+        csv.DictReader(toy.read("data/results/h100/toy/ladder.csv").split("\n"))
+    )
+    path = toy.root / f"data/results/{machine}/toy/ladder.csv"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows({**row, **columns} for row in rows[:keep])
+
+
+def pdf_text(toy):
+    return run("pdftotext", "build/report.pdf", "-", cwd=toy.root).stdout
+
+
+def test_the_book_is_filled_from_the_reference_and_restored_from_it(toy):
+    set_results(toy, "h100", seconds="0.00125")
+    toy.make("report")
+    outputs = [PAGE, "report.md", "figures/toy/speed.svg"]
+    committed = [toy.read(name) for name in outputs]
+    for text in (*committed[:2], pdf_text(toy)):
+        assert re.search(r"The rung took 1.25\sms at size 999", text)
+    assert "Four." in toy.read("docs/book/answers.md") and "Four." not in committed[0]
+    assert "Type 3" not in run("pdffonts", "build/report.pdf", cwd=toy.root).stdout
+    assert "NWUSE" not in pdf_text(toy)
+
+    # A reader's machine: slower, with a smaller size and no library.
+    set_results(toy, "local", keep=1, seconds="2.5", size="7", source="0")
+    toy.make("report")
+    page = toy.read(PAGE)
+    assert "took 2.50\u00a0s at size 7.\n **(Not so in this machine's run.)**" in page
+    assert "The library took 1.25\u00a0ms.†" in page
+    assert re.search(r"Machine: local .*size 7.*older than the code.*cpu_library", page)
+
+    toy.make("report", "MACHINE=h100")
+    assert [toy.read(name) for name in outputs] == committed
+
+
+def test_text_from_results_stays_text(toy):
+    name = r"\input{/etc/passwd} <b>$x_1$ & 50% `touch hacked` [a](b) {{1/0}} | ≤"
+    set_results(toy, "my_lap.top", hardware=name, library=name, build=name)
+    toy.make("report", "MACHINE=my_lap.top")
+    text = " ".join(pdf_text(toy).split())
+    assert r"\input{/etc/passwd} <b>$x_1$ & 50%" in text and "root:" not in text
+    html = run("pandoc", "-f", "gfm", "report.md", cwd=toy.root).stdout
+    assert "&lt;b&gt;" in html and "<b>" not in html and 'href="b"' not in html
+    assert not list(toy.root.rglob("hacked"))
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ("{{all.size}}", "{{every.size}}", "'every' is not defined"),
+        ("{{all.size}}", "{{all.cpu_thrice.seconds}}", "cpu_thrice"),
+        ("{{all.size}}", "{{all.cpu_twice.colour}}", "named colour"),
+        ("{{all.size}}", "{{all.cpu_twice}}", "cannot be printed"),
+        ('results("ladder")', 'results("stairs")', "no experiment named stairs"),
+        ("seconds < 1", "seconds > 1", "false on the reference machine"),
+        ("job->y = 2 * job->x;", "// " + "x" * 78, "over 80 columns"),
+    ],
+)
+def test_a_mistake_in_a_chapter_stops_the_build_at_its_line(toy, old, new, cause):
+    toy.replace(TOY, old, new)
+    said = toy.make("report", status=2).stderr
+    assert f"{TOY}:{toy.line_of(TOY, new)}: " in said and cause in said
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ('see_figure("speed")', 'see_figure("pace")', "no figure 'pace'"),
+        ('bars("speed"', 'bars("pace"', "no figure 'speed'"),
+        ('load "bars.gp"', "plot nonsense(", "speed.gp"),
+        ("What is twice two?", "`" + "w" * 120 + "`", "off the page"),
+    ],
+)
+def test_a_broken_page_stops_the_build(toy, old, new, cause):
+    toy.replace(TOY, old, new)
+    assert cause in toy.make("report", status=2).stderr
+
+
+def test_a_new_chapter_needs_only_local_results(toy):
+    (toy.root / "data/results/h100/toy/ladder.csv").unlink()
+    assert "make run ONLY=toy" in toy.make("report", status=2).stderr
+    toy.make("run", "report")
+    assert "at size 7" in toy.read(PAGE)
+
+
+def test_a_machine_with_no_results_is_refused(toy):
+    assert "no results" in toy.make("report", "MACHINE=typo", status=2).stderr
+
+
+def test_every_link_in_the_committed_pages_leads_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
+    assert len(pages) > 5
+    for page in pages:
+        prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text())
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            assert not anchor or f'id="{anchor}"' in target.read_text(), (page, anchor)
