@@ -20,7 +20,7 @@ export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
 
-.PHONY: help all setup tangle build run report test check check-large stale \
+.PHONY: help all setup tangle build sim run report test check check-large stale \
 	sanitize pack lint format clean always
 
 help: ## list these commands
@@ -42,16 +42,24 @@ build: ## compile the programs into build/bin/
 $(BUILD)/bin/%: always
 	@sh tools/sources.sh && $(COMPILE) $@
 
-run: build ## run the experiments; ONLY=name for one chapter, FULL=1 for full sizes
+sim: ## compile the programs for the GPU simulator, into build/sim/
+	@sh tools/sources.sh && sh tools/configure.sh
+	@if grep -q CAN_SIMULATE "$$BUILD/config.mk"; then $(COMPILE) SIM=1 programs; \
+	else echo "no simulator: it needs Linux and GNU g++"; fi
+
+$(BUILD)/sim/%: always
+	@sh tools/sources.sh && $(COMPILE) SIM=1 $@
+
+run: build sim ## run the experiments; ONLY=name for one chapter, FULL=1 for full sizes
 	@$(BOOK) run
 
 report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf
 	@$(BOOK) report
 
-test: tangle build ## run the tests
+test: tangle build sim ## run the tests
 	@sh tools/test.sh
 
-check: build ## check every rung on small, awkward sizes
+check: build sim ## check every rung on small, awkward sizes
 	@$(BOOK) check
 
 check-large: build ## check every rung on huge sizes (minutes, tens of gigabytes)

@@ -58,7 +58,7 @@ class Project:
         for name in ("Makefile", "build.mk", ".clang-format"):
             shutil.copy(ROOT / name, root)
         (root / "chapters").mkdir()
-        for name in ("harness", "readers", *chapters):
+        for name in {"harness", "readers", *chapters}:
             path = next(ROOT.glob(f"chapters/*-{name}.nw"))
             # The chapters that it refers to may not be in this copy.
             text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())

@@ -3,6 +3,13 @@ MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 include $(BUILD)/config.mk
 
+# With SIM=1 the same programs are built for the simulator instead.
+OBJ := $(BUILD)/obj
+BIN := $(BUILD)/bin
+ifdef SIM
+include tools/simulator.mk
+endif
+
 comma := ,
 on = $(filter-out 0,$1)
 SETTINGS := $(BUILD)/config.mk tools/compile.mk
@@ -26,7 +33,7 @@ CUDA_FLAGS := -std=c++17 -ccbin $(CXX) -lineinfo $(CUDA_CODE) $(CUDA_PTX) \
 	$(if $(call on,$(STRICT)),-Werror=all-warnings) \
 	-DBUILD_FLAGS='"$(subst $(comma), ,$(CUDA_CODE))"'
 
-$(BUILD)/obj/%.c.o: $(SRC)/%.c $(SETTINGS)
+$(OBJ)/%.c.o: $(SRC)/%.c $(SETTINGS)
 	@mkdir -p $(@D) && echo "  cc    $*.c"
 	@$(CC) $(C_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
@@ -46,7 +53,7 @@ usable = $(filter-out $(if $(filter cuda,$2),,%.cu) \
 CUDA_LINK = -L'$(CUDA_LIB)' -Wl,-rpath,'$(CUDA_LIB)' -lcudart_static -lstdc++ \
 	-ldl -lrt -lpthread
 CUDA_LIB = $(dir $(CUDA_INCLUDE))lib
-LIBS_cuda = $(CUDA_LINK)
+LIBS_cuda ?= $(CUDA_LINK)
 
 define program
 LIBRARIES :=
@@ -54,24 +61,24 @@ BORROWS :=
 include $(SRC)/$1/program.mk
 $1_libraries := $$(filter $(FOUND),$$(LIBRARIES))
 $1_files := $$(call in,$1) $$(BORROWS) $$(call in,harness) $$(call in,readers)
-$1_objects := $$(patsubst %,$(BUILD)/obj/%.o, \
-	$$(call usable,$$($1_files),$$($1_libraries)))
-$(BUILD)/bin/$1: $$($1_objects) $(SRC)/$1/program.mk
+$1_objects := $$(patsubst %,$(OBJ)/%.o, \
+	$$(call usable,$$($1_files),$$($1_libraries) $(ALWAYS_LINKED))) $(RUNTIME)
+$(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk
 	@mkdir -p $$(@D) && echo "  link  $$@"
-	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) -lm \
+	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) $(RUNTIME_LIBS) -lm \
 		$$(foreach l,$$($1_libraries),$$(LIBS_$$l)) -o $$@
 endef
 
 PROGRAMS := $(patsubst $(SRC)/%/program.mk,%,$(wildcard $(SRC)/*/program.mk))
 $(foreach p,$(PROGRAMS),$(eval $(call program,$p)))
 
-MISSING := $(filter-out $(FOUND) mpi,$(KNOWN))
+MISSING := $(if $(SIM),,$(filter-out $(FOUND) mpi,$(KNOWN)))
 .PHONY: programs lint-flags
-programs: $(PROGRAMS:%=$(BUILD)/bin/%)
+programs: $(PROGRAMS:%=$(BIN)/%)
 	@$(if $(MISSING),echo "built without: $(MISSING) (not found or switched off)",:)
 
 # What tools/lint.sh needs in order to parse the sources as the compiler does.
 lint-flags:
 	@echo $(filter-out -I$(SRC),$(INCLUDES)) $(HAVE)
 
--include $(wildcard $(BUILD)/obj/*/*.d)
+-include $(wildcard $(OBJ)/*/*.d)

@@ -66,15 +66,23 @@ describe_cuda() {
     echo "CUDA_INCLUDE := $include"
     echo "FOUND += cuda"
     for name in $libraries; do
-        case $name in cublas | cub) ;; *) continue ;; esac
+        case $name in cublas | cub | ptx) ;; *) continue ;; esac
         wanted "$name" || continue
-        if [ "$name" = cub ]; then
-            echo "FOUND += cub"
+        if [ "$name" != cublas ]; then
+            echo "FOUND += $name"
         elif [ -f "$include/$name.h" ]; then
             echo "FOUND += $name"
             echo "LIBS_$name := -l$name"
         fi
     done
+}
+
+# The simulator needs GNU g++'s instrumentation, and Linux.
+describe_simulator() {
+    if [ -d tangled/simulator ] && [ "$(uname)" = Linux ] &&
+        $CXX --version 2>/dev/null | grep -q 'Free Software'; then
+        echo "CAN_SIMULATE := yes"
+    fi
 }
 
 describe_library() {
@@ -105,8 +113,9 @@ trap 'rm -f "$BUILD/config.$$"' EXIT
     echo "KNOWN := $libraries"
     describe_cpu
     describe_cuda
+    describe_simulator
     for name in $libraries; do
-        case $name in cuda | cublas | cub) continue ;; esac
+        case $name in cuda | cublas | cub | ptx) continue ;; esac
         if wanted "$name"; then describe_library "$name"; fi
     done
 } >"$BUILD/config.$$"

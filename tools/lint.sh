@@ -32,6 +32,7 @@ mypy tools
 echo "clang-tidy"
 flags=$(make -s -f tools/compile.mk lint-flags BUILD="$BUILD")
 tidy '*.c' -std=c11 -D_DEFAULT_SOURCE -fopenmp
+tidy '*.cpp' -std=c++17
 
 include=$(sed -n 's/^CUDA_INCLUDE := //p' "$BUILD/config.mk")
 if [ -z "$include" ]; then

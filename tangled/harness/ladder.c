@@ -10,7 +10,9 @@ const char *obstacle(const struct rung *rung)
 {
     static char reason[80];
     if (!rung->run) {
-        snprintf(reason, sizeof reason, "built without %s", rung->needs);
+        snprintf(reason, sizeof reason, "%s %s",
+                 simulated() ? "the simulator has no" : "built without",
+                 rung->needs);
         return reason;
     }
     if (rung->obstacle)

@@ -82,13 +82,14 @@ static bool run_request(void)
                (!options.large || run_sizes(p->large));
     if (p->course)
         return p->course(options.count, options.arguments);
-    return run_usual_sizes();
+    return simulated() ? run_sizes(p->small) : run_usual_sizes();
 }
 
 int harness_main(const struct problem *problem, int argc, char **argv)
 {
     team_start(&argc, &argv);
     parse_options(problem, argc, argv);
+    simulator_configure(options.seed, options.counting, options.grid_limits);
     bool right = true;
     if (options.help)
         print_help();

@@ -1,5 +1,6 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/options.h"
+#include "harness/simulation.h"
 #include "harness/team.h"
 #include <ctype.h>
 #include <errno.h>
@@ -28,6 +29,8 @@ static const struct flag {
     {'W', "warm", "", "do not empty the caches before each sample"},
     {'S', "seed", "N", "seed of the generated input (default 1)"},
     {'v', "csv", "", "print CSV instead of a table"},
+    {'N', "count", "", "simulator: count each kernel's memory accesses"},
+    {'g', "grid-limit", "N|X,Y,Z", "simulator: most blocks; N is for y and z"},
     {'m', "may-skip", "", "succeed even if no chosen rung can run here"},
     {'l', "list", "", "list the rungs and their knobs"},
     {'h', "help", "", "print this text"},
@@ -208,6 +211,16 @@ static void add_set(const char *text)
     number_list(sets[set_count++].values, equals + 1, "--set", INT_MAX);
 }
 
+static void take_grid_limits(const char *text)
+{
+    int list[LIST_LENGTH] = {0};
+    number_list(list, text, "--grid-limit", INT_MAX);
+    if (list[1] && (!list[2] || list[3]))
+        die(BAD_INPUT, "--grid-limit takes one number or three");
+    for (int d = 0; d < 3; d++)
+        options.grid_limits[d] = list[1] ? list[d] : d > 0 ? list[0] : 0;
+}
+
 static void take_option(int code, const char *text)
 {
     struct options *o = &options;
@@ -223,6 +236,8 @@ static void take_option(int code, const char *text)
     case 'W': o->warm = true; break;
     case 'S': o->seed = number(&text, "", "--seed", 0, UINT64_MAX); break;
     case 'v': o->csv = true; break;
+    case 'N': o->counting = true; break;
+    case 'g': take_grid_limits(text); break;
     case 'm': o->may_skip = true; break;
     case 'l': o->list = true; break;
     case 'h': o->help = true; break;
@@ -266,7 +281,7 @@ void parse_options(const struct problem *problem, int argc, char **argv)
     for (int s = 0; s < set_count; s++)
         check_set(&sets[s]);
     options.sweep |= set_count || thread_list[0];
-    options.timed = !options.small && !options.large;
+    options.timed = !options.small && !options.large && !simulated();
 }
 
 void print_help(void)

@@ -11,6 +11,8 @@ extern struct options {
     int repeat;        // 0 lets the harness decide
     uint64_t seed;
     bool help, list, csv, small, large, timed, sweep, warm, may_skip;
+    bool counting;
+    int grid_limits[3];
     int count; // of the plain arguments
     char **arguments;
 } options;

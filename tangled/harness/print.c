@@ -66,7 +66,22 @@ static void print_csv_row(const struct table *table, const struct trial *t)
     print_quoted(r->device == GPU ? gpu_name() : host_name());
     print_quoted(r->device == GPU ? gpu_compiler() : host_compiler());
     print_quoted(t->library);
-    putchar('\n');
+}
+
+static const char counts_header[] =
+    ",kernel,launches,load_requests,load_sectors,store_requests,store_sectors,"
+    "shared_load_passes,shared_store_passes,atomic_requests,atomics";
+
+static void print_csv_rows(const struct table *table, const struct trial *t)
+{
+    for (int k = 0; k == 0 || k < t->kernel_count; k++) {
+        print_csv_row(table, t);
+        if (options.counting)
+            print_quoted(t->kernels[k].name);
+        for (int c = 0; options.counting && c < COUNTERS; c++)
+            printf(",%ju", (uintmax_t)t->kernels[k].counts[c]);
+        putchar('\n');
+    }
 }
 
 static void print_share(const struct table *table, const struct trial *t,
@@ -96,6 +111,23 @@ static void print_comparisons(const struct table *table, const struct trial *t)
     print_share(table, t, CEILING);
 }
 
+static void print_counts(const struct kernel_counts *kernel)
+{
+    uintmax_t n[COUNTERS];
+    for (int c = 0; c < COUNTERS; c++)
+        n[c] = kernel->counts[c];
+    printf("    kernel %s, launched %ju time%s\n", kernel->name,
+           n[LAUNCH_COUNT], n[LAUNCH_COUNT] == 1 ? "" : "s");
+    printf("      global loads   %10ju requests %10ju sectors\n",
+           n[LOAD_REQUESTS], n[LOAD_SECTORS]);
+    printf("      global stores  %10ju requests %10ju sectors\n",
+           n[STORE_REQUESTS], n[STORE_SECTORS]);
+    printf("      shared loads   %10ju passes\n", n[SHARED_LOAD_PASSES]);
+    printf("      shared stores  %10ju passes\n", n[SHARED_STORE_PASSES]);
+    printf("      atomics        %10ju requests %10ju by threads\n",
+           n[ATOMIC_REQUESTS], n[ATOMICS]);
+}
+
 static void print_row(const struct table *table, const struct trial *t)
 {
     printf("%-19s %-12s %3d %-5s", t->rung->name, settings(t, ""),
@@ -114,13 +146,15 @@ static void print_row(const struct table *table, const struct trial *t)
             print_comparisons(table, t);
     }
     putchar('\n');
+    for (int k = 0; k < t->kernel_count; k++)
+        print_counts(&t->kernels[k]);
 }
 
 static void print_heading(const struct table *table)
 {
     static bool header_printed;
     if (options.csv && !header_printed)
-        puts(csv_header);
+        printf("%s%s\n", csv_header, options.counting ? counts_header : "");
     header_printed = true;
     if (options.csv)
         return;
@@ -140,7 +174,7 @@ void print_table(const struct table *table)
     print_heading(table);
     for (size_t i = 0; i < table->count; i++) {
         const struct trial *t = &table->rows[i];
-        (options.csv ? print_csv_row : print_row)(table, t);
+        (options.csv ? print_csv_rows : print_row)(table, t);
         if (!t->verdict.right && t->rung->role != DEMO)
             remark("%s is wrong at %s: %s", t->rung->name,
                    size_text(table->size),

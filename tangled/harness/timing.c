@@ -114,6 +114,7 @@ void run_trial(struct trial *t, struct job *job)
     running = t;
     t->work = options.problem->work(job, t->rung);
     double first = run_once(t->rung, job);
+    t->kernel_count = simulator_take_counts(t->kernels);
     if (passes(t, job) && options.timed) {
         take_samples(t, job, first);
         if (!passes(t, job))

@@ -2,6 +2,7 @@
 // Checking and timing one rung at one setting.
 #pragma once
 #include "harness/harness.h"
+#include "harness/simulation.h"
 
 enum { TIMING_METHOD = 1 };
 
@@ -13,6 +14,8 @@ struct trial {
     int samples;               // 0 if it was not timed
     double seconds, low, high; // the median and the quartiles
     char library[160];
+    struct kernel_counts kernels[MOST_KERNELS]; // under --count
+    int kernel_count;
 };
 
 // Given the rung, the knobs and the threads, fills in the rest.

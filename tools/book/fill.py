@@ -46,6 +46,7 @@ class Filler:
             "curves": partial(plots.curves, program),
             "diagram": lambda name, height: Figure(name, height=height),
             "table": tables.table,
+            "settings": tables.settings,
             "ladder": tables.ladder,
             "part": Part,
             "exercise": Exercise,

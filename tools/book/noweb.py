@@ -9,7 +9,7 @@ from pathlib import Path
 from .project import BookError, call, read_text
 
 COLUMNS = 80
-FILE_NAME = re.compile(r"[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut)", re.ASCII)
+FILE_NAME = re.compile(r"[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk)", re.ASCII)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from .expand import C_LIKE
 from .project import TANGLED, BookError, digest, read_text
 
 SCALES = ("quick", "full")
+TOOLS = ("clock", "simulator", "ncu")
 TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""", re.DOTALL
 )
@@ -23,6 +24,7 @@ class Experiment:
     program: str
     name: str
     runs: dict[str, list[list[str]]]  # the argument lists, at each scale
+    tool: str  # one of TOOLS
 
     def __str__(self) -> str:
         return f"{self.program}/{self.name}"
@@ -46,13 +48,17 @@ def experiments(program: str) -> list[Experiment]:
         for name in parser.sections():
             if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
                 raise ValueError(f"[{name}] is not a lower-case name")
-            quick = parser.get(name, "quick")
-            lines = {"quick": quick, "full": parser.get(name, "full", fallback=quick)}
+            tool = parser.get(name, "tool", fallback="clock")
+            if tool not in TOOLS:
+                raise ValueError(f"[{name}]: the tool is one of {', '.join(TOOLS)}")
+            source = parser.get(name, "same", fallback=name)
+            quick = parser.get(source, "quick")
+            lines = {"quick": quick, "full": parser.get(source, "full", fallback=quick)}
             runs = {
                 scale: [shlex.split(run) for run in text.splitlines() if run]
                 for scale, text in lines.items()
             }
-            found.append(Experiment(program, name, runs))
+            found.append(Experiment(program, name, runs, tool))
     except (configparser.Error, ValueError) as error:
         raise BookError(f"{path}: {error}") from None
     return found

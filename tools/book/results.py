@@ -25,16 +25,18 @@ PATTERNS = {
     "size": r"\d+(?:x\d+)*",
     "params": r"(?:\w+=[\w.-]+(?: \w+=[\w.-]+)*)?",
     "workers": r"\d+",
-    "seconds": NUMBER,
-    "seconds_low": NUMBER,
-    "seconds_high": NUMBER,
     "samples": r"\d+",
     "error": f"(?:{NUMBER}|inf|nan)?",
     "work": NUMBER,
     "unit": "[A-Za-z]+",
     "scale": "|".join(SCALES),
 }
-REQUIRED = (*PATTERNS, "hardware", "build", "library", "method", "source", "commands")
+TIMED = dict.fromkeys(("seconds", "seconds_low", "seconds_high"), NUMBER)
+COUNTERS = """launches load_requests load_sectors store_requests store_sectors
+shared_load_passes shared_store_passes atomic_requests""".split()
+COUNTED = {"kernel": r"[\w:]*", **dict.fromkeys(COUNTERS, r"\d+"), "atomics": r"\d*"}
+REQUIRED = (*PATTERNS, *TIMED, "hardware", "build", "library")
+REQUIRED += ("method", "source", "commands")
 
 
 def path_of(machine: str, experiment: Experiment) -> Path:
@@ -47,10 +49,12 @@ def check(record: Record) -> None:
             f"format {record['format']!r} is not format {FORMAT}, which this "
             "release reads"
         )
-    for column, pattern in PATTERNS.items():
-        if not re.fullmatch(pattern, record[column], re.ASCII):
-            raise ValueError(f"{record[column]!r} is not a valid {column}")
-    for column in ("seconds", "seconds_low", "seconds_high", "work"):
+    counted = "kernel" in record
+    patterns = {**PATTERNS, **(COUNTED if counted else TIMED)}
+    for column, pattern in patterns.items():
+        if not re.fullmatch(pattern, record.get(column, ""), re.ASCII):
+            raise ValueError(f"{record.get(column, '')!r} is not a valid {column}")
+    for column in () if counted else (*TIMED, "work"):
         if not 0 < float(record[column]) < math.inf:
             raise ValueError(f"{column} must be above zero, not {record[column]}")
 

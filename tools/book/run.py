@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import csv
 import datetime
-import io
 import os
 import subprocess
 import sys
@@ -12,12 +10,10 @@ import tarfile
 import time
 
 from . import machine, results
+from .instruments import INSTRUMENTS, Unavailable
 from .programs import Experiment, experiments, program_names, source_hash
 from .project import RESULTS, BookError, build_folder, machine_name, switch
 from .results import Record
-
-# These pin OpenBLAS to a kernel that may not be this processor's best.
-UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 def chosen_programs() -> list[str]:
@@ -29,20 +25,8 @@ def chosen_programs() -> list[str]:
     return only or names
 
 
-def command_line(program: str, arguments: list[str]) -> list[str]:
-    """A run that begins with `ranks=N` goes through mpirun."""
-    binary = str(build_folder() / "bin" / program)
-    if not arguments[0].startswith("ranks="):
-        return [binary, *arguments]
-    hosts = os.environ.get("HOSTFILE")
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none"]
-    launcher += ["--hostfile", hosts] if hosts else []
-    return [*launcher, "-np", arguments[0].partition("=")[2], binary, *arguments[1:]]
-
-
 def measure(experiment: Experiment, scale: str, said: set[str]) -> list[Record]:
     """Run one experiment. `said` holds the remarks that were already shown."""
-    environment = {k: v for k, v in os.environ.items() if k not in UNSET}
     stamp = {
         "scale": scale,
         "date": datetime.date.today().isoformat(),
@@ -52,20 +36,11 @@ def measure(experiment: Experiment, scale: str, said: set[str]) -> list[Record]:
     records = []
     for arguments in experiment.runs[scale]:
         print(f"    {experiment.program} {' '.join(arguments)}", flush=True)
-        done = subprocess.run(
-            [*command_line(experiment.program, arguments), "--csv", "--may-skip"],
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-        if done.returncode:
-            raise BookError(f"exit status {done.returncode}: {done.stderr.strip()}")
-        for remark in done.stderr.splitlines():
+        rows, remarks = INSTRUMENTS[experiment.tool](experiment.program, arguments)
+        for remark in remarks.splitlines():
             if remark not in said:
                 said.add(remark)
                 print(f"      {remark}", flush=True)
-        rows = csv.DictReader(io.StringIO(done.stdout))
         records += [{**row, **stamp} for row in rows]
     return records
 
@@ -85,10 +60,13 @@ def record(experiment: Experiment, said: set[str]) -> str:
     scale = "full" if switch("FULL") else "quick"
     path = results.path_of(machine_name(), experiment)
     old = results.load(path)
-    if reason := reason_to_keep(experiment, old, scale):
-        return f"kept {path}: {reason}"
+    if why := reason_to_keep(experiment, old, scale):
+        return f"kept {path}: {why}"
     start = time.monotonic()
-    new = measure(experiment, scale, said)
+    try:
+        new = measure(experiment, scale, said)
+    except Unavailable as reason:
+        return f"skipped: {reason}"
     if not new:
         return "nothing in it can run here"
     lost = {row["device"] for row in old} - {row["device"] for row in new}
@@ -115,11 +93,17 @@ def run_experiments() -> None:
 
 
 def check_programs(option: str) -> None:
-    failed = [
-        name
-        for name in chosen_programs()
-        if subprocess.run(command_line(name, [option])).returncode
+    """Check the real programs, and on small sizes the simulated ones too."""
+    folders = ("bin", "sim") if option == "--check" else ("bin",)
+    binaries = [
+        build_folder() / f / name for name in chosen_programs() for f in folders
     ]
+    failed = []
+    for binary in binaries:
+        if binary.parent.name == "bin" or binary.exists():
+            print(f"\n{binary} {option}", flush=True)
+            if subprocess.run([binary, option, "--may-skip"]).returncode:
+                failed.append(str(binary))
     if failed:
         raise BookError(f"{option} failed for {', '.join(failed)}")
 

@@ -108,7 +108,7 @@ def stage(directed: dict[Path, str]) -> None:
     copies = {
         STAGE / path.relative_to(TANGLED): path
         for path in TANGLED.glob("*/[!.]*")
-        if path.suffix in (*C_LIKE, ".mk")
+        if path.suffix in (*C_LIKE, ".mk", ".awk")
     }
     for copy, path in copies.items():
         blame = f'#line 1 "{path}"\n' if path.suffix in C_LIKE else ""

@@ -6,7 +6,7 @@ import math
 from typing import Any, Callable, Iterator
 
 from . import text
-from .results import Record
+from .results import COUNTERS, Record
 
 
 class NotMeasured(Exception):
@@ -39,18 +39,26 @@ class Row:
         self.size = record["size"].replace("x", "×")
         self.workers = int(record["workers"])
         self.work = float(record["work"])
-        self.seconds = value(float(record["seconds"]), text.seconds)
-        self.low = float(record["seconds_low"])
-        self.high = float(record["seconds_high"])
-        show = text.percent if record["samples"] != "1" else lambda _: "one run"
-        self.spread = value((self.high - self.low) / self.seconds, show)
-        self.rate = value(self.work / self.seconds, lambda x: text.rate(x, self.unit))
+        if "kernel" in record:
+            self.kernel = record["kernel"]
+            counts = (name for name in (*COUNTERS, "atomics") if record.get(name))
+            self.__dict__.update({name: int(record[name]) for name in counts})
+        else:
+            self.read_times(record)
         self.yardstick = record["error"] == ""
         self.error = value(float(record["error"] or "nan"), text.scientific)
         self.hardware = text.escape(record["hardware"])
         self.library = text.escape(record["library"])
         pairs = (pair.split("=") for pair in record["params"].split())
         self.params = {k: int(v) if v.isdigit() else v for k, v in pairs}
+
+    def read_times(self, record: Record) -> None:
+        self.seconds = value(float(record["seconds"]), text.seconds)
+        self.low = float(record["seconds_low"])
+        self.high = float(record["seconds_high"])
+        show = text.percent if record["samples"] != "1" else lambda _: "one run"
+        self.spread = value((self.high - self.low) / self.seconds, show)
+        self.rate = value(self.work / self.seconds, lambda x: text.rate(x, self.unit))
 
     def __getattr__(self, name: str) -> Any:
         if name not in self.params:
@@ -94,11 +102,7 @@ class Rows:
 
     @property
     def best(self) -> Row:
-        return max(self, key=lambda row: row.rate)
-
-    @property
-    def worst(self) -> Row:
-        return min(self, key=lambda row: row.rate)
+        return max(self, key=lambda row: float(row.get("rate") or 0))
 
     @property
     def first(self) -> Row:

@@ -40,6 +40,7 @@ LANGUAGES = {
     ".mk": "makefile",
     ".ini": "ini",
     ".gp": "gnuplot",
+    ".awk": "awk",
 }
 PARAGRAPH = re.compile(r"^```.*?^```[^\n]*|(?:^[^\n]*\S[^\n]*\n?)+", re.M | re.S)
 BORROWED = "†"

@@ -1,0 +1,20 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/simulation.h"
+
+bool simulated(void)
+{
+    return false;
+}
+
+void simulator_configure(uint64_t seed, bool count, const int *limits)
+{
+    (void)seed;
+    if (count || limits[1])
+        die(BAD_INPUT, "--count and --grid-limit need the simulator: make sim");
+}
+
+int simulator_take_counts(struct kernel_counts *counts)
+{
+    (void)counts;
+    return 0;
+}

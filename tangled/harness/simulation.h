@@ -1,0 +1,30 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// What the harness and the simulator know of each other.
+#pragma once
+#include "harness/base.h"
+
+enum counter {
+    LAUNCH_COUNT,
+    LOAD_REQUESTS,
+    LOAD_SECTORS,
+    STORE_REQUESTS,
+    STORE_SECTORS,
+    SHARED_LOAD_PASSES,
+    SHARED_STORE_PASSES,
+    ATOMIC_REQUESTS,
+    ATOMICS,
+    COUNTERS
+};
+enum { MOST_KERNELS = 16 };
+
+struct kernel_counts {
+    char name[64];
+    uint64_t counts[COUNTERS];
+};
+
+C_LINKAGE bool simulated(void);
+// A grid limit of zero leaves that dimension's as it is.
+C_LINKAGE void simulator_configure(uint64_t seed, bool count,
+                                   const int *limits);
+// Returns how many kernels have run since the last call.
+C_LINKAGE int simulator_take_counts(struct kernel_counts *);

@@ -1,0 +1,2 @@
+# Tangled from chapters/93-probes.nw; edit that file.
+LIBRARIES = cuda

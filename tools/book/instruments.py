@@ -1,0 +1,122 @@
+"""Run a program once under the clock, the simulator or Nsight Compute."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .project import BookError, build_folder, read_text
+from .results import Record
+
+# These pin OpenBLAS to a kernel that may not be this processor's best.
+UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+# The hardware's counters that add up to each of the simulator's.
+METRICS = {
+    "load_requests": ["l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"],
+    "load_sectors": ["l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"],
+    "store_requests": ["l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"],
+    "store_sectors": ["l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"],
+    "shared_load_passes": ["l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"],
+    "shared_store_passes": ["l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"],
+    "atomic_requests": [
+        "l1tex__t_requests_pipe_lsu_mem_global_op_red.sum",
+        "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
+        "smsp__inst_executed_op_shared_atom.sum",
+    ],
+}
+
+
+class Unavailable(Exception):
+    """This machine cannot use the instrument, which is no failure."""
+
+
+def command_line(binary: Path, arguments: list[str]) -> list[str]:
+    """A run that begins with `ranks=N` goes through mpirun."""
+    if not arguments[0].startswith("ranks="):
+        return [str(binary), *arguments]
+    hosts = os.environ.get("HOSTFILE")
+    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+    launcher += ["--hostfile", hosts] if hosts else []
+    launcher += ["-np", arguments[0].partition("=")[2]]
+    return [*launcher, str(binary), *arguments[1:]]
+
+
+def execute(command: list[str]) -> tuple[list[Record], str]:
+    """The rows that a program prints, and its remarks."""
+    done = subprocess.run(
+        [*command, "--csv", "--may-skip"],
+        env={k: v for k, v in os.environ.items() if k not in UNSET},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        raise BookError(f"exit status {done.returncode}: {done.stderr.strip()}")
+    return list(csv.DictReader(io.StringIO(done.stdout))), done.stderr
+
+
+def clock(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+    return execute(command_line(build_folder() / "bin" / program, arguments))
+
+
+def simulator(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+    binary = build_folder() / "sim" / program
+    if not binary.exists():
+        raise Unavailable("the simulator is not built")
+    return execute(command_line(binary, [*arguments, "--count"]))
+
+
+def totals(launches: list[Record]) -> Record:
+    def number(launch: Record, metric: str) -> int:
+        return round(float(launch[metric].replace(",", "")))
+
+    counts = {
+        counter: str(sum(number(launch, m) for launch in launches for m in metrics))
+        for counter, metrics in METRICS.items()
+    }
+    kernel = launches[0]["Kernel Name"]
+    return {"kernel": kernel, "launches": str(len(launches)), **counts, "atomics": ""}
+
+
+def with_counters(rows: list[Record], log: str) -> list[Record]:
+    """Join the program's rows to the launches in the profiler's log."""
+    table = csv.DictReader(line for line in log.splitlines() if line.startswith('"'))
+    launches = [launch for launch in table if launch["ID"]]  # not the row of units
+    if len(rows) == 1:
+        kernels = dict.fromkeys(launch["Kernel Name"] for launch in launches)
+        groups = [[x for x in launches if x["Kernel Name"] == k] for k in kernels]
+        return [{**rows[0], **totals(group)} for group in groups]
+    if len(rows) != len(launches):
+        raise BookError("a profiled run needs one row, or one launch for each row")
+    return [{**row, **totals([launch])} for row, launch in zip(rows, launches)]
+
+
+def ncu(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+    if not shutil.which("ncu"):
+        raise Unavailable("Nsight Compute (ncu) is not installed")
+    metrics = ",".join(metric for each in METRICS.values() for metric in each)
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "log"
+        command = ["ncu", "--clock-control", "none", "--csv", "--page", "raw"]
+        command += ["--print-units", "base", "--print-kernel-base", "function"]
+        command += ["--metrics", metrics, "--log-file", str(log)]
+        command += [str(build_folder() / "bin" / program), *arguments, "--check"]
+        try:
+            rows, remarks = execute(command)
+        except BookError as error:
+            said = read_text(log) if log.exists() else ""
+            if "ERR_NVGPUCTRPERM" in said:
+                raise Unavailable("this user may not read the GPU's counters") from None
+            if "skipped" in str(error):
+                raise Unavailable("there is no GPU to profile") from None
+            raise BookError(f"{error} {said[-500:]}") from None
+        return with_counters(rows, read_text(log)), remarks
+
+
+INSTRUMENTS = {"clock": clock, "simulator": simulator, "ncu": ncu}
