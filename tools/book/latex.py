@@ -18,7 +18,7 @@ STYLE = Path("tools/pdf")
 # Pandoc highlights a use of a chunk as one identifier, which then becomes a link.
 USE = re.compile(r"NWUSE([a-z0-9]+)X")
 SPECIALS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\^{}"}
-UNBROKEN_LINES = 16
+UNBROKEN_LINES = 19
 
 
 def raw(latex: str) -> str:

@@ -74,7 +74,7 @@ def sources(machine: str) -> list[str]:
             for owner, records in ((machine, mine), (REFERENCE, theirs)):
                 if results.staleness(experiment, records):
                     stale.append(f"{experiment} on {owner}")
-                for r in records:
+                for r in (r for r in records if r["hardware"] != "simulator"):
                     facts = used.setdefault(owner, {})
                     facts[f"{r['hardware']}, with {r['build']}"] = None
                     facts.update({r["library"]: None} if r["library"] else {})

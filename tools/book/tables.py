@@ -16,7 +16,7 @@ def show(thing: Any) -> str:
     if isinstance(thing, bool) or not isinstance(thing, (int, float)):
         raise ValueError(f"a {type(thing).__name__} cannot be printed")
     if isinstance(thing, int):
-        return f"{thing:,}" if thing >= 10000 else str(thing)
+        return f"{thing:,}"
     return text.figures(thing)
 
 
