@@ -57,7 +57,8 @@ def test_a_demo_is_timed_with_its_error_and_is_no_failure(programs):
 
 def test_a_fast_setting_does_not_hide_a_wrong_one(programs):
     done = planted(programs, "wrong_at_one_setting", "8x8x8", status=1)
-    assert [r["params"] for r in rows(done) if r["verdict"] == "WRONG"] == ["tile=2"]
+    wrong = [row["params"] for row in rows(done) if row["verdict"] == "WRONG"]
+    assert wrong == ["cache=warm tile=2"]
 
 
 def test_the_warm_up_is_dropped_and_the_median_and_quartiles_kept(programs):

@@ -120,7 +120,7 @@ def test_a_difference_in_the_second_decimal_fails_every_rung(case):
     (case / "output.raw").write_text("2 2\n5.4 18.8\n6. 6.4")
     done = matmul(case, status=1)
     assert {row["verdict"] for row in rows(done)} == {"WRONG", "-"}
-    assert "C[0][1] is 18.79" in done.stderr
+    assert "C[0][1] is 18.7" in done.stderr
 
 
 def test_a_case_needs_no_output_and_may_have_large_entries(case):

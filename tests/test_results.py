@@ -88,7 +88,7 @@ def test_a_file_saved_by_a_spreadsheet_still_opens(toy):
 @pytest.mark.parametrize(
     "old, new, cause",
     [
-        ("rung,", "name,", ":1: the header needs one column named 'rung'"),
+        ("rung,", "name,", ":1: the header, split at commas, needs one 'rung'"),
         ("cpu_library,", "", ":3: "),
         ("cpu_twice", "`rm x`", ":2: '`rm x`' is not a valid rung"),
         (",op,1,1,", ",op,1,7,", ":2: format '7' is not format 1"),

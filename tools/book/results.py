@@ -70,7 +70,7 @@ def load(path: Path) -> list[Record]:
         header: list[str] = next(rows, [])
         for column in REQUIRED:
             if header.count(column) != 1:
-                raise ValueError(f"the header needs one column named {column!r}")
+                raise ValueError(f"the header, split at commas, needs one {column!r}")
         for row in rows:
             if len(row) != len(header):
                 raise ValueError(f"{len(row)} fields, but the header has {len(header)}")
