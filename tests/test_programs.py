@@ -35,7 +35,7 @@ def sanitized():
 @each_program
 def test_host_code_is_clean_under_the_address_and_undefined_sanitizers(sanitized, name):
     done = run(sanitized / name, "--check", "--may-skip")
-    assert "Sanitizer" not in done.stderr and "built without cuda" in done.stderr
+    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr
 
 
 def test_cases_are_clean_under_the_sanitizers(sanitized, tmp_path):

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from book.expand import expand
 from conftest import BUILD, PROGRAMS, ROOT, Project, complaint, rows, run
 
 CHAPTER = "chapters/50-kernels.nw"
@@ -31,7 +32,9 @@ def test_every_chapters_check_passes(name, limit):
     listed = run(BUILD / "sim" / name, "--list").stdout.splitlines()
     done = run(BUILD / "sim" / name, "--check", "--csv", *limit)
     left_out = [line for line in listed if "[skipped" in line]
-    assert all(re.search(r"no (cublas|cub|ptx)]| cpu ", line) for line in left_out)
+    assert all(
+        re.search(r"no (cublas|cub|ptx|hopper)]| cpu ", line) for line in left_out
+    )
     assert len({row["rung"] for row in rows(done)}) == len(listed) - len(left_out)
 
 
@@ -172,11 +175,21 @@ def test_counts_are_the_same_here_as_on_the_reference_machine(project):
     assert ours == theirs and ours[0][0] == "strided"
 
 
+def simulated_barriers(path):
+    """The chapter's lines that are a barrier in a file that the simulator runs."""
+    return {
+        number
+        for root, lines in expand(path).items()
+        if root not in ("ptx.cu", "hopper.cu")
+        for number, text in lines
+        if text.strip() == "__syncthreads();"
+    }
+
+
 BARRIERS = [
     (path.name, number)
     for path in sorted(ROOT.glob("chapters/*.nw"))
-    for number, line in enumerate(path.read_text().split("\n"), 1)
-    if line.strip() == "__syncthreads();"
+    for number in sorted(simulated_barriers(path))
 ]
 
 

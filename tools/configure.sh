@@ -66,7 +66,7 @@ describe_cuda() {
     echo "CUDA_INCLUDE := $include"
     echo "FOUND += cuda"
     for name in $libraries; do
-        case $name in cublas | cub | ptx) ;; *) continue ;; esac
+        case $name:$arch in cublas:* | cub:* | ptx:* | hopper:90a) ;; *) continue ;; esac
         wanted "$name" || continue
         if [ "$name" != cublas ]; then
             echo "FOUND += $name"
@@ -115,7 +115,7 @@ trap 'rm -f "$BUILD/config.$$"' EXIT
     describe_cuda
     describe_simulator
     for name in $libraries; do
-        case $name in cuda | cublas | cub | ptx) continue ;; esac
+        case $name in cuda | cublas | cub | ptx | hopper) continue ;; esac
         if wanted "$name"; then describe_library "$name"; fi
     done
 } >"$BUILD/config.$$"

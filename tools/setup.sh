@@ -62,4 +62,13 @@ if [ "${CUDA:-0}" != 0 ] &&
         command -v nvcc >/dev/null; then
     install_cuda
 fi
+if [ "${FUTHARK:-0}" != 0 ] &&
+    ! PATH=$PATH:.toolkit/futhark/bin command -v futhark >/dev/null; then
+    as_root apt-get update -qq || true # the search below needs package lists
+    if apt-cache show futhark >/dev/null 2>&1; then
+        apt_install futhark
+    else
+        sh tools/setup_futhark.sh
+    fi
+fi
 echo "setup: nothing is missing"

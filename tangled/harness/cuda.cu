@@ -84,6 +84,11 @@ const char *gpu_compiler(void)
     return text;
 }
 
+size_t gpu_cache_bytes(void)
+{
+    return gpu_properties().l2CacheSize;
+}
+
 double gpu_free_bytes(void)
 {
     size_t free_bytes = 0, all_bytes = 0;
@@ -123,4 +128,27 @@ void gpu_pin(void *host, size_t bytes, bool pin)
 {
     CUDA(pin ? cudaHostRegister(host, bytes, cudaHostRegisterDefault)
              : cudaHostUnregister(host));
+}
+
+static void *scratch;
+static size_t scratch_bytes;
+
+void *gpu_scratch(size_t bytes)
+{
+    if (bytes > scratch_bytes) {
+        gpu_spoil_scratch(true);
+        scratch = gpu_allocate(bytes, 1);
+        scratch_bytes = bytes;
+    }
+    return scratch;
+}
+
+void gpu_spoil_scratch(bool release)
+{
+    if (release) {
+        gpu_free(scratch);
+        scratch = NULL, scratch_bytes = 0;
+    } else if (scratch) {
+        gpu_fill(scratch, NAN_BYTE, scratch_bytes);
+    }
 }

@@ -7,6 +7,7 @@ C_LINKAGE const char *gpu_obstacle(void); // NULL if there is a usable GPU
 C_LINKAGE const char *gpu_name(void);
 C_LINKAGE const char *gpu_compiler(void);
 C_LINKAGE double gpu_free_bytes(void);
+C_LINKAGE size_t gpu_cache_bytes(void);
 
 C_LINKAGE void *gpu_allocate(size_t count, size_t each);
 C_LINKAGE void gpu_free(void *memory);
@@ -16,6 +17,10 @@ C_LINKAGE void gpu_fill(void *to, int byte, size_t bytes);
 // Pins host memory for fast transfers, or releases it.
 C_LINKAGE void gpu_pin(void *host, size_t bytes, bool pin);
 enum { NAN_BYTE = 0xff }; // a float or double made of these is a NaN
+
+// Working space for the running rung. Ask once a run, for all that it needs.
+C_LINKAGE void *gpu_scratch(size_t bytes);
+C_LINKAGE void gpu_spoil_scratch(bool release);
 
 C_LINKAGE void gpu_get_ready(bool evict);
 C_LINKAGE void gpu_start(void);

@@ -44,6 +44,8 @@ struct work {
 struct extra { // an option --name VALUE of one program
     const char *name, *about;
     const char **value;
+    const char
+        *choices; // "a,b" if there are only these; the choice is recorded
 };
 
 struct problem {
@@ -64,6 +66,8 @@ struct problem {
     const char *course_usage;
     bool (*course)(int count, char **arguments);
     struct extra extras[EXTRAS];
+    size_t (*last_dimension)(
+        enum device); // its value if the user leaves it out
 };
 
 // Returns the exit status: 0 right, 1 a wrong result, 2 bad usage or input.
@@ -74,6 +78,10 @@ C_LINKAGE bool climb(struct job *, const size_t *size, const char *label);
 C_LINKAGE void require_room(const size_t *size);
 // Will any rung run on this device? If not, a job need not prepare it.
 C_LINKAGE bool device_in_use(enum device);
+// Is this run untimed? Then a job should prefer awkward input to typical.
+C_LINKAGE bool only_checking(void);
+// The size of a device's last cache, in bytes.
+C_LINKAGE size_t cache_bytes(enum device);
 // The value of one of the running rung's knobs.
 C_LINKAGE int knob(const char *name);
 // Records which library, in which mode, the running rung uses.

@@ -47,16 +47,22 @@ double host_free_bytes(void)
     return limit > 0 ? fmin(bytes, limit) : bytes;
 }
 
+size_t host_cache_bytes(void)
+{
+    long bytes = 0;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+    bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#endif
+    return bytes > 0 ? bytes : 32L << 20; // a guess, if the system does not say
+}
+
 void host_evict(void)
 {
     static char *buffer;
-    static size_t bytes = (size_t)64 << 20;
+    static size_t bytes;
     if (!buffer) {
-#ifdef _SC_LEVEL3_CACHE_SIZE
-        long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-        if (2 * cache > (long)bytes)
-            bytes = smaller(2 * cache, (size_t)1 << 30);
-#endif
+        bytes = smaller(2 * host_cache_bytes(), (size_t)1 << 30);
+        bytes = bytes > 64L << 20 ? bytes : 64L << 20;
         buffer = memset(allocate(bytes, 1), 1, bytes);
     }
 #pragma omp parallel for

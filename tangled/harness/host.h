@@ -1,8 +1,10 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 // The processor and its memory.
 #pragma once
+#include <stddef.h>
 
 const char *host_name(void); // the processor's model
 const char *host_compiler(void);
 double host_free_bytes(void);
+size_t host_cache_bytes(void);
 void host_evict(void);

@@ -1,6 +1,7 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/ladder.h"
 #include "harness/gpu.h"
+#include "harness/host.h"
 #include "harness/options.h"
 #include "harness/print.h"
 #include <stdio.h>
@@ -23,6 +24,16 @@ const char *obstacle(const struct rung *rung)
 bool will_run(const struct rung *rung)
 {
     return chosen(rung) && !obstacle(rung);
+}
+
+bool only_checking(void)
+{
+    return !options.timed;
+}
+
+size_t cache_bytes(enum device device)
+{
+    return device == GPU ? gpu_cache_bytes() : host_cache_bytes();
 }
 
 bool device_in_use(enum device device)

@@ -13,3 +13,10 @@ inline size_t band_height(size_t rows_per_block)
 {
     return gpu_properties().maxGridSize[1] * rows_per_block;
 }
+
+// Lets a kernel be launched with more than 48 KiB of dynamic shared memory.
+template <typename Kernel> void allow_shared(Kernel kernel, size_t bytes)
+{
+    auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+    CUDA(cudaFuncSetAttribute(kernel, limit, (int)bytes));
+}

@@ -31,24 +31,47 @@ void require_room(const size_t *size)
         die(BAD_INPUT, "%s", why);
 }
 
+static int sizes_run;
+
+static bool run_size(const size_t *size)
+{
+    char why[320];
+    if (options.large && !fits(size, why, sizeof why)) {
+        remark("skipped: %s", why);
+        return true;
+    }
+    require_room(size);
+    struct job *job = options.problem->create(size, options.seed);
+    bool right = climb(job, size, "");
+    options.problem->destroy(job);
+    sizes_run++;
+    return right;
+}
+
+static bool run_on_each_device(size_t *size, size_t *last)
+{
+    unsigned devices = options.devices;
+    bool right = true;
+    for (enum device d = CPU; d <= GPU; d++) {
+        options.devices = devices & 1U << d;
+        if (device_in_use(d)) {
+            *last = options.problem->last_dimension(d);
+            right &= run_size(size);
+        }
+    }
+    options.devices = devices;
+    return right;
+}
+
 static bool run_sizes(const char *list)
 {
-    bool right = true, any = false;
-    size_t size[DIMENSIONS];
-    char why[320] = "the list of sizes is empty";
-    while (next_size(&list, size)) {
-        if (options.large && !fits(size, why, sizeof why)) {
-            remark("skipped: %s", why);
-            continue;
-        }
-        require_room(size);
-        struct job *job = options.problem->create(size, options.seed);
-        right &= climb(job, size, "");
-        options.problem->destroy(job);
-        any = true;
-    }
-    if (!any)
-        die(BAD_INPUT, "nothing was run: %s", why);
+    bool right = true;
+    size_t size[DIMENSIONS], *last = &size[dimension_count() - 1];
+    while (next_size(&list, size))
+        right &= *last ? run_size(size) : run_on_each_device(size, last);
+    if (!sizes_run)
+        die(BAD_INPUT,
+            "nothing was run: the list of sizes is empty, or none fits");
     return right;
 }
 

@@ -14,6 +14,9 @@ const char *gpu_name(void) { return "unknown GPU"; }
 const char *gpu_compiler(void) { return "no CUDA"; }
 double gpu_free_bytes(void) { return INFINITY; }
 void gpu_get_ready(UNUSED bool evict) {}
+size_t gpu_cache_bytes(void) ABSENT
+void *gpu_scratch(UNUSED size_t bytes) ABSENT
+void gpu_spoil_scratch(UNUSED bool release) {}
 void gpu_start(void) {}
 double gpu_stop(void) { return NAN; }
 void gpu_free(UNUSED void *memory) {}

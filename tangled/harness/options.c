@@ -76,7 +76,7 @@ static const char *complaint(int code, char **argv)
     return text;
 }
 
-static int dimension_count(void)
+int dimension_count(void)
 {
     int count = 1;
     for (const char *c = options.problem->dimensions; *c; c++)
@@ -90,6 +90,8 @@ bool next_size(const char **list, size_t *size)
     int count = dimension_count();
     for (int d = 0; *start && d < count; d++) {
         size[d] = number(list, "x,", "a size", 1, options.problem->largest);
+        if (**list != 'x' && d + 2 == count && options.problem->last_dimension)
+            size[++d] = 0;
         if ((**list == 'x') != (d + 1 < count))
             die(BAD_INPUT, "a size has %d part%s (%s), unlike '%.*s'", count,
                 count > 1 ? "s" : "", options.problem->dimensions,
@@ -109,16 +111,17 @@ const char *size_text(const size_t *size)
 
 static void take_arguments_as_size(void)
 {
-    size_t size[DIMENSIONS] = {0};
     static char joined[DIMENSIONS * 21];
-    if (options.count != dimension_count())
-        die(BAD_INPUT, "expected the arguments %s; try --help",
-            options.problem->dimensions);
-    for (int d = 0; d < options.count; d++) {
+    const struct problem *p = options.problem;
+    int missing = dimension_count() - options.count;
+    if (missing != 0 && !(missing == 1 && p->last_dimension))
+        die(BAD_INPUT, "expected the arguments %s; try --help", p->dimensions);
+    for (int d = 0, used = 0; d < options.count; d++) {
         const char *text = options.arguments[d];
-        size[d] = number(&text, "", "a size", 1, options.problem->largest);
+        uintmax_t value = number(&text, "", "a size", 1, p->largest);
+        used += snprintf(joined + used, sizeof joined - used, "%s%ju",
+                         d ? "x" : "", value);
     }
-    snprintf(joined, sizeof joined, "%s", size_text(size));
     options.sizes = joined;
 }
 
@@ -211,6 +214,17 @@ static void add_set(const char *text)
     number_list(sets[set_count++].values, equals + 1, "--set", INT_MAX);
 }
 
+static void take_extra(const struct extra *extra, const char *text)
+{
+    const char *at = extra->choices;
+    while (at && !starts_with(at, ",", text))
+        at = next_item(at);
+    if (extra->choices && !at)
+        die(BAD_INPUT, "--%s must be one of %s, not '%s'", extra->name,
+            extra->choices, text);
+    *extra->value = text;
+}
+
 static void take_grid_limits(const char *text)
 {
     int list[LIST_LENGTH] = {0};
@@ -246,7 +260,7 @@ static void take_option(int code, const char *text)
             die(BAD_INPUT, "--device must be cpu or gpu, not '%s'", text);
         o->devices = 1U << (*text == 'g' ? GPU : CPU);
         break;
-    default: *o->problem->extras[code - FIRST_EXTRA].value = text ? text : "";
+    default: take_extra(&o->problem->extras[code - FIRST_EXTRA], text);
     }
 }
 

@@ -22,6 +22,8 @@ void print_help(void);
 bool chosen(const struct rung *);
 const int *values_to_try(const struct knob *); // these lists end at a zero
 const int *threads_to_try(const struct rung *);
-// Reads the next size of a list, and returns false at its end.
+int dimension_count(void);
+// Reads the next size of a list, and returns false at its end. A last
+// dimension that was left out is zero.
 bool next_size(const char **list, size_t *size);
 const char *size_text(const size_t *size);

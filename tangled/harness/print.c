@@ -15,9 +15,14 @@ static const char *const devices[] = {"cpu", "gpu"};
 
 static const char *settings(const struct trial *t, const char *label)
 {
-    static char text[256];
+    static char text[512];
     int used = snprintf(text, sizeof text, "%s%.80s%s", *label ? " " : "",
                         label, options.warm ? " cache=warm" : "");
+    const struct extra *e = options.problem->extras;
+    for (; e < options.problem->extras + EXTRAS; e++)
+        if (e->choices && *e->value)
+            used += snprintf(text + used, sizeof text - used, " %.20s=%.20s",
+                             e->name, *e->value);
     for (int k = 0; k < KNOBS && t->rung->knobs[k].name; k++)
         used += snprintf(text + used, sizeof text - used, " %.40s=%d",
                          t->rung->knobs[k].name, t->knobs[k]);

@@ -51,6 +51,7 @@ static void prepare(const struct rung *rung)
 static double run_once(const struct rung *rung, struct job *job)
 {
     options.problem->poison(job, rung);
+    gpu_spoil_scratch(false);
     if (options.timed)
         prepare(rung);
     claimed = -1;
@@ -121,5 +122,6 @@ void run_trial(struct trial *t, struct job *job)
             t->samples = 0;
     }
     running = NULL;
+    gpu_spoil_scratch(true);
     omp_set_num_threads(all_threads);
 }

@@ -2,6 +2,7 @@
 // C = A B in floats: the job, and what the harness does with one.
 #pragma once
 #include "harness/harness.h"
+#include "matmul/blas.h"
 
 struct job {
     size_t m, n, p;
@@ -24,7 +25,12 @@ C_LINKAGE void cpu_parallel(struct job *);
 // These work on the GPU's copies of the matrices.
 C_LINKAGE void multiply_naive(struct job *);
 C_LINKAGE void multiply_tiled(struct job *);
-C_LINKAGE void multiply_cublas(struct job *);
+
+static inline void multiply_cublas(struct job *j)
+{
+    cublas_product(j->gpu_c, j->gpu_a, j->gpu_b, (int)j->m, (int)j->n,
+                   (int)j->p);
+}
 
 #define PRODUCT_PROBLEM                                                   \
     .dimensions = "m n p", .largest = INT32_MAX,                          \

@@ -51,9 +51,12 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute,
     return cudaSuccess;
 }
 
-size_t sim::shared_limit(Address kernel)
+size_t sim::shared_limit(Address kernel, bool dynamic_only)
 {
-    return std::max(properties.sharedMemPerBlock, raised_limits[kernel]);
+    if (!raised_limits.count(kernel))
+        return properties.sharedMemPerBlock;
+    return dynamic_only ? raised_limits[kernel]
+                        : properties.sharedMemPerBlockOptin;
 }
 
 static void expect(bool on_device, const void *p, size_t bytes, Address from)

@@ -34,7 +34,7 @@ static void check_shape()
     check_extent("grid", gridDim, properties.maxGridSize);
     check_extent("block", blockDim, properties.maxThreadsDim);
     launch_bounds(MOST_THREADS);
-    check_shared_size(launched.shape.shared);
+    check_shared_size(launched.shape.shared, true);
 }
 
 static void check_arrival(const Thread &t, const Thread &first)

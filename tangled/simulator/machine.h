@@ -92,8 +92,8 @@ Buffer &new_buffer(size_t bytes);
 Buffer *buffer_near(const void *);
 void free_buffer(const Buffer &);
 void begin_shared_memory();
-void check_shared_size(size_t bytes);
-size_t shared_limit(Address kernel);
+void check_shared_size(size_t bytes, bool dynamic_only);
+size_t shared_limit(Address kernel, bool dynamic_only);
 
 void order_block();
 void order_lanes(Thread &, unsigned lanes);

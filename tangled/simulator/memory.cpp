@@ -94,9 +94,9 @@ void begin_atomic(const void *p, size_t bytes, Address from)
 static uint64_t block_serial;
 static size_t shared_in_use;
 
-void check_shared_size(size_t bytes)
+void check_shared_size(size_t bytes, bool dynamic_only)
 {
-    size_t most = shared_limit(launched.shape.kernel);
+    size_t most = shared_limit(launched.shape.kernel, dynamic_only);
     if (bytes > most)
         fault(launched.shape.from,
               "a block needs %zu bytes of shared memory; "
@@ -119,7 +119,7 @@ void *shared(const void *site, const char *name, size_t bytes)
     auto found = std::find_if(buffers.begin(), buffers.end(), same);
     Buffer &b = found != buffers.end() ? *found : new_buffer(bytes);
     if (b.block != block_serial) {
-        check_shared_size(shared_in_use += bytes);
+        check_shared_size(shared_in_use += bytes, false);
         b.name = name, b.site = site, b.block = block_serial;
         b.cells.resize(bytes);
         memset(b.base, 0xff, bytes);

@@ -32,6 +32,7 @@
 SIM_VECTORS(char, signed char)
 SIM_VECTORS(uchar, unsigned char)
 SIM_VECTORS(short, short)
+SIM_VECTORS(ushort, unsigned short)
 SIM_VECTORS(int, int)
 SIM_VECTORS(uint, unsigned)
 SIM_VECTORS(float, float)

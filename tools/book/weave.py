@@ -41,6 +41,7 @@ LANGUAGES = {
     ".ini": "ini",
     ".gp": "gnuplot",
     ".awk": "awk",
+    ".fut": "haskell",
 }
 PARAGRAPH = re.compile(r"^```.*?^```[^\n]*|(?:^[^\n]*\S[^\n]*\n?)+", re.M | re.S)
 BORROWED = "†"

@@ -1,0 +1,3 @@
+# Tangled from chapters/10-coalescing.nw; edit that file.
+set xlabel "GB/s"
+load "bars.gp"

@@ -1,0 +1,4 @@
+# Tangled from chapters/10-coalescing.nw; edit that file.
+LIBRARIES = cuda
+BORROWS = operators/rows.c operators/stages.c operators/copy.cu \
+          dependence/order.c

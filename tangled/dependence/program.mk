@@ -1,0 +1,2 @@
+# Tangled from chapters/02-dependence.nw; edit that file.
+LIBRARIES =

@@ -1,0 +1,2 @@
+# Tangled from chapters/11-histogram.nw; edit that file.
+LIBRARIES = cuda

@@ -1,0 +1,8 @@
+# Tangled from chapters/11-histogram.nw; edit that file.
+set logscale x 2
+set xrange [3.5:220]
+set yrange [0:*]
+set xlabel "size of the table (MiB)"
+set ylabel "GB/s"
+set key top right
+load "curves.gp"

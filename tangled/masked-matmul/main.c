@@ -1,0 +1,25 @@
+// Tangled from chapters/16-masked-matmul.nw; edit that file.
+#include "masked-matmul/job.h"
+#define RUNG_LIST "masked-matmul/rungs.def"
+#include "harness/table.h"
+
+int main(int argc, char **argv)
+{
+    static const struct problem problem = {
+        .name = "masked-matmul",
+        .about = "M products of A (K by N) and B (N by K), each under a mask.",
+        .dimensions = "M K N",
+        .largest = INT32_MAX,
+        .usual = {"131000x8x512", "131000x8x512"},
+        .small = "1x1x1,35x5x19,131x8x32,3x32x16,33x9x7,2x2x528,5x3x1031",
+        .large = "4194319x1x512,2097169x32x1,70001x7x1001,20011x10x1040",
+        .rungs = rungs,
+        .bytes = job_bytes,
+        .create = job_create,
+        .poison = job_poison,
+        .check = job_check,
+        .work = job_work,
+        .destroy = job_destroy,
+    };
+    return harness_main(&problem, argc, argv);
+}

@@ -1,0 +1,10 @@
+// Tangled from chapters/03-operators.nw; edit that file.
+#include "harness/launch.cuh"
+#include "operators/rows.h"
+
+extern "C" void gpu_copy(struct job *job)
+{
+    CUDA(cudaMemcpyAsync(job->gpu_b, job->gpu_a,
+                         job->rows * WIDTH * sizeof(float),
+                         cudaMemcpyDeviceToDevice));
+}

@@ -1,0 +1,3 @@
+# Tangled from chapters/03-operators.nw; edit that file.
+LIBRARIES = cuda
+BORROWS = dependence/order.c

@@ -1,0 +1,6 @@
+-- Tangled from chapters/03-operators.nw; edit that file.
+-- The running sums of the squares along each row.
+def square (x: f32) : f32 = x * x
+
+entry main [n] (a: [n][64]f32) : [n][64]f32 =
+  map (\row -> scan (+) 0 (map square row)) a
