@@ -47,9 +47,10 @@ static __global__ void __launch_bounds__(1024)
 #pragma unroll
     for (int e = 0; e < EACH; e++) {
         uint32_t h = key[e] - p.first;
-        key[e] = h < p.count ? h / p.width << 16 | h % p.width : NONE;
+        uint32_t bucket = h / p.width, place = h % p.width;
+        key[e] = h < p.count ? bucket << 16 | place : NONE;
         if (key[e] != NONE)
-            atomicAdd(&next[key[e] >> 16], 1);
+            atomicAdd(&next[bucket], 1);
     }
     __syncthreads();
     // turn the counts into starting places
