@@ -8,4 +8,4 @@ do for [side = 0:1] { do for [row = 0:7] { do for [j = 0:23] {
 } } }
 set label "a thread for each row: 8 threads, 8 sectors" at 12.3, -8.7 center
 set label "a thread for each column: 8 threads, 1 sector" at 40.3, -8.7 center
-plot [-1:54] [-10:1.5] -9
+plot [-1:54] [-10:1.5] -99

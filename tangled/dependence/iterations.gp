@@ -11,4 +11,4 @@ do for [i = 0:3] { do for [j = 0:5] {
 set label "j →" at 0, 0.5 center; set label "i ↓" at -0.6, 0 center
 eval link(6, -1, 6.7, -1, orange); set label "S4, through C" at 6.9, -1
 eval link(6, -1.6, 6.5, -2.1, blue); set label "S3, through B" at 6.9, -1.9
-plot [-1.5:9.5] [-3.5:0.8] -9
+plot [-1.5:9.5] [-3.5:0.8] -99

@@ -15,4 +15,4 @@ do for [b = 0:2] { eval box(5.5 + 6 * b, -0.5, 6, 1, ink(b)) }
 set label "tiles of pairs" at -0.6, 6.5 right
 set label "sorted tiles" at -0.6, 3.5 right
 set label "buckets of the table" at 4.9, 0 right
-plot [-6:30] [-1:7.5] -9
+plot [-6:30] [-1:7.5] -99

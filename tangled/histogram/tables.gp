@@ -4,5 +4,5 @@ set xrange [3.5:220]
 set yrange [0:*]
 set xlabel "size of the table (MiB)"
 set ylabel "GB/s"
-set key top right
+set key bottom left
 load "curves.gp"

@@ -8,6 +8,6 @@ do for [q = 0:7] {
 eval box(19, 0, 5, 10, pale_grey); eval box(19, 6, 5, 1, orange)
 set label "×" at 9.5, 5 center; set label "=" at 17.5, 5 center
 set label "X (M × N)" at 4, -1.2 center
-set label "P (N × K²)" at 13.5, -1.2 center
-set label "Y (M × K²)" at 21.5, -1.2 center
-plot [-1:25] [-2:10.3] -9
+set label "P (N × K^2)" at 13.5, -1.2 center
+set label "Y (M × K^2)" at 21.5, -1.2 center
+plot [-1:25] [-2:10.3] -99

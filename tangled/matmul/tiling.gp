@@ -10,4 +10,4 @@ set label "×" at 4.5, 2 center; set label "=" at 9.5, 2 center
 set label "A (m × n)" at 2, -0.5 center
 set label "B (n × p)" at 7, -0.5 center
 set label "C (m × p)" at 12, -0.5 center
-plot [-0.2:14.2] [-0.9:4.1] -9
+plot [-0.2:14.2] [-0.9:4.1] -99

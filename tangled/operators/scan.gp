@@ -11,4 +11,4 @@ do for [step = 0:3] { do for [lane = 0:7] {
         eval link(x + 0.3, y - 0.35, x + 2 * apart - 0.4, y - 1.25, blue)
     }
 } }
-plot [-1:15] [-5.3:0.5] -9
+plot [-1:15] [-5.3:0.5] -99

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import Any, Iterable
 
 from . import text
@@ -68,4 +69,6 @@ def ladder(name: str, rows: Rows) -> Table:
         ]
         for row in rows
     ]
-    return table(name, rows, header, cells, left=2)
+    wanted = [True] * (len(header) - 2) + [bool(peer), bool(ceiling)]
+    kept = (compress(line, wanted) for line in cells)
+    return table(name, rows, list(compress(header, wanted)), kept, left=2)
