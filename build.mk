@@ -22,7 +22,7 @@ BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
-	sanitize pack lint format clean always
+	profile sanitize pack lint format clean always
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -53,6 +53,9 @@ $(BUILD)/sim/%: always
 
 run: build sim ## run the experiments; ONLY=name for one chapter, FULL=1 for full sizes
 	@$(BOOK) run
+
+profile: build sim ## record only the counts: the simulator's and Nsight Compute's
+	@$(BOOK) profile
 
 report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf
 	@$(BOOK) report

@@ -28,7 +28,8 @@ def test_help_names_the_common_options(name):
 
 @pytest.fixture(scope="module")
 def sanitized():
-    run("make", "build", "SANITIZE=1", "WITHOUT=cuda", "BUILD=build/sanitized")
+    """Without MPI, whose library leaks memory of its own."""
+    run("make", "build", "SANITIZE=1", "WITHOUT=cuda mpi", "BUILD=build/sanitized")
     return BUILD.parent / "build/sanitized/bin"
 
 

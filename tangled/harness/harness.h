@@ -44,8 +44,7 @@ struct work {
 struct extra { // an option --name VALUE of one program
     const char *name, *about;
     const char **value;
-    const char
-        *choices; // "a,b" if there are only these; the choice is recorded
+    const char *choices; // "a,b" if there are only these
 };
 
 struct problem {

@@ -1,6 +1,6 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/host.h"
-#include "harness/base.h"
+#include "harness/team.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,7 +62,7 @@ void host_evict(void)
     static size_t bytes;
     if (!buffer) {
         bytes = smaller(2 * host_cache_bytes(), (size_t)1 << 30);
-        bytes = bytes > 64L << 20 ? bytes : 64L << 20;
+        bytes = (bytes > 64L << 20 ? bytes : 64L << 20) / team_here();
         buffer = memset(allocate(bytes, 1), 1, bytes);
     }
 #pragma omp parallel for

@@ -60,8 +60,7 @@ static void add_row(struct table *table, const struct trial *t)
     table->rows = rows;
 }
 
-static void try_rung(struct table *table, const struct rung *rung,
-                     struct job *job)
+void try_rung(struct table *table, const struct rung *rung, struct job *job)
 {
     const int *first = values_to_try(&rung->knobs[0]);
     const int *second = values_to_try(&rung->knobs[1]);

@@ -1,9 +1,11 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 // Which rungs run.
 #pragma once
-#include "harness/harness.h"
+#include "harness/print.h"
 
 // Why this rung cannot run here, or NULL. Valid until the next call.
 const char *obstacle(const struct rung *);
 // Is it chosen and able to run?
 bool will_run(const struct rung *);
+// Adds its trials to the table.
+void try_rung(struct table *, const struct rung *, struct job *);

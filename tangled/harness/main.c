@@ -6,6 +6,7 @@
 #include "harness/print.h"
 #include "harness/team.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool fits(const size_t *size, char *why, size_t room)
@@ -81,23 +82,19 @@ static bool run_usual_sizes(void)
     if (strcmp(usual[CPU], usual[GPU]) == 0)
         return run_sizes(usual[CPU]);
     bool right = true, used[] = {device_in_use(CPU), device_in_use(GPU)};
+    unsigned devices = options.devices;
     for (enum device d = CPU; d <= GPU; d++) {
         options.devices = 1U << d;
         if (used[d])
             right &= run_sizes(usual[d]);
     }
+    options.devices = devices;
     return right;
 }
 
-static bool run_request(void)
+static bool run_as_asked(void)
 {
     const struct problem *p = options.problem;
-    print_skipped();
-    if (!device_in_use(CPU) && !device_in_use(GPU)) {
-        if (!options.may_skip)
-            die(BAD_INPUT, "none of the chosen rungs can run here");
-        return true;
-    }
     if (options.sizes)
         return run_sizes(options.sizes);
     if (options.small || options.large)
@@ -106,6 +103,38 @@ static bool run_request(void)
     if (p->course)
         return p->course(options.count, options.arguments);
     return simulated() ? run_sizes(p->small) : run_usual_sizes();
+}
+
+static bool run_choices(int e)
+{
+    if (e == EXTRAS)
+        return run_as_asked();
+    const struct extra *extra = &options.problem->extras[e];
+    if (!extra->choices || !*extra->value)
+        return run_choices(e + 1);
+    const char *list = *extra->value;
+    bool right = true;
+    for (const char *at = list; *at; at += *at == ',') {
+        size_t length = strcspn(at, ",");
+        char *choice = strndup(at, length);
+        *extra->value = choice;
+        right &= run_choices(e + 1);
+        free(choice);
+        at += length;
+    }
+    *extra->value = list;
+    return right;
+}
+
+static bool run_request(void)
+{
+    print_skipped();
+    if (!device_in_use(CPU) && !device_in_use(GPU)) {
+        if (!options.may_skip)
+            die(BAD_INPUT, "none of the chosen rungs can run here");
+        return true;
+    }
+    return run_choices(0);
 }
 
 int harness_main(const struct problem *problem, int argc, char **argv)

@@ -8,6 +8,7 @@ void team_start(int *argc, char ***argv) { (void)argc, (void)argv; }
 void team_finish(void) {}
 int team_rank(void) { return 0; }
 int team_size(void) { return 1; }
+int team_here(void) { return 1; }
 void team_barrier(void) {}
 double team_max(double value) { return value; }
 // clang-format on

@@ -52,6 +52,12 @@ static uint64_t number(const char **text, const char *stops, const char *what,
     return value;
 }
 
+uint64_t whole_number(const char *text, const char *what, uint64_t least,
+                      uint64_t most)
+{
+    return number(&text, "", what, least, most);
+}
+
 static void number_list(int *list, const char *text, const char *what, int most)
 {
     int n = 0;
@@ -216,12 +222,17 @@ static void add_set(const char *text)
 
 static void take_extra(const struct extra *extra, const char *text)
 {
-    const char *at = extra->choices;
-    while (at && !starts_with(at, ",", text))
-        at = next_item(at);
-    if (extra->choices && !at)
-        die(BAD_INPUT, "--%s must be one of %s, not '%s'", extra->name,
-            extra->choices, text);
+    for (const char *item = text; item && extra->choices;) {
+        size_t length = strcspn(item, ",");
+        const char *at = extra->choices;
+        while (at &&
+               (strcspn(at, ",") != length || memcmp(at, item, length) != 0))
+            at = next_item(at);
+        if (!at)
+            die(BAD_INPUT, "--%s must be one of %s, not '%.*s'", extra->name,
+                extra->choices, (int)length, item);
+        item = next_item(item);
+    }
     *extra->value = text;
 }
 
@@ -240,7 +251,7 @@ static void take_option(int code, const char *text)
     struct options *o = &options;
     switch (code) {
     case 's': o->sizes = text; break;
-    case 'r': o->rungs = text; break;
+    case 'r': o->rungs = text, o->named = true; break;
     case 'c': o->small = true; break;
     case 'C': o->large = true; break;
     case 'w': o->sweep = true; break;

@@ -11,7 +11,7 @@ extern struct options {
     int repeat;        // 0 lets the harness decide
     uint64_t seed;
     bool help, list, csv, small, large, timed, sweep, warm, may_skip;
-    bool counting;
+    bool counting, named; // named: the user gave --rung
     int grid_limits[3];
     int count; // of the plain arguments
     char **arguments;
@@ -27,3 +27,6 @@ int dimension_count(void);
 // dimension that was left out is zero.
 bool next_size(const char **list, size_t *size);
 const char *size_text(const size_t *size);
+// For a program's own arguments. Anything else ends the program.
+uint64_t whole_number(const char *text, const char *what, uint64_t least,
+                      uint64_t most);

@@ -5,6 +5,7 @@
 #include "harness/ladder.h"
 #include "harness/options.h"
 #include "harness/team.h"
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -89,18 +90,31 @@ static void print_csv_rows(const struct table *table, const struct trial *t)
     }
 }
 
+static double least_time(const struct table *table, const struct rung *rung)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < table->count; i++)
+        if (table->rows[i].rung == rung && table->rows[i].samples)
+            least = fmin(least, table->rows[i].seconds);
+    return least;
+}
+
 static void print_share(const struct table *table, const struct trial *t,
                         enum role role)
 {
-    double best = 0;
+    double mark = NAN; // which fmin and fmax ignore
     for (size_t i = 0; i < table->count; i++) {
-        const struct trial *u = &table->rows[i];
-        if (u->rung->role == role && u->rung->device == t->rung->device &&
-            u->samples && (best == 0 || u->seconds < best))
-            best = u->seconds;
+        const struct rung *r = table->rows[i].rung;
+        if (r->role != role || r->device != t->rung->device ||
+            !table->rows[i].samples)
+            continue;
+        if (role == CEILING)
+            mark = fmax(mark, least_time(table, r));
+        else if (!r->yardstick)
+            mark = fmin(mark, least_time(table, r));
     }
-    if (best > 0)
-        printf(" %6.1f%%", 100 * best / t->seconds);
+    if (mark > 0)
+        printf(" %6.1f%%", 100 * mark / t->seconds);
     else
         printf(" %7s", "-");
 }

@@ -104,6 +104,8 @@ static void take_samples(struct trial *t, struct job *job, double first)
     t->low = quantile(samples, n, 0.25);
     t->seconds = quantile(samples, n, 0.5);
     t->high = quantile(samples, n, 0.75);
+    for (int i = 0; i < n; i++)
+        t->mean += samples[i] / n;
     free(samples);
 }
 

@@ -13,6 +13,7 @@ struct trial {
     struct work work;
     int samples;               // 0 if it was not timed
     double seconds, low, high; // the median and the quartiles
+    double mean;
     char library[160];
     struct kernel_counts kernels[MOST_KERNELS]; // under --count
     int kernel_count;

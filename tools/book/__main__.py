@@ -13,6 +13,7 @@ COMMANDS: dict[str, Callable[[], None]] = {
     "sources": tangle.prepare_sources,
     "format": formatter.format_chapters,
     "run": run.run_experiments,
+    "profile": lambda: run.run_experiments(("simulator", "ncu")),
     "check": lambda: run.check_programs("--check"),
     "check-large": lambda: run.check_programs("--check-large"),
     "stale": run.list_stale,

@@ -8,17 +8,18 @@ from __future__ import annotations
 
 import ast
 import builtins
+import math
 import re
 from dataclasses import is_dataclass
 from functools import partial
 from typing import Any
 
-from . import plots, programs, results, tables, text
+from . import models, plots, programs, results, tables, text
 from .document import Answer, Claim, Exercise, Figure, Part, Reference, Score
 from .views import NotMeasured, Row, Rows
 
 DIRECTIVE = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
-BUILTINS = "abs all any float int len max min range round str sum zip".split()
+BUILTINS = "abs all any float int len max min range round sorted str sum zip".split()
 
 
 class NoResults(NotMeasured):
@@ -42,6 +43,8 @@ class Filler:
             "figures": text.figures,
             "scientific": text.scientific,
             "in_bytes": text.amount_of_bytes,
+            "fit_line": models.fit_line,
+            "log2": math.log2,
             "bars": partial(plots.bars, program),
             "curves": partial(plots.curves, program),
             "diagram": lambda name, height: Figure(name, height=height),

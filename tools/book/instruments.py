@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from . import mpi
 from .project import BookError, build_folder, read_text
 from .results import Record
 
@@ -29,22 +30,14 @@ METRICS = {
         "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
         "smsp__inst_executed_op_shared_atom.sum",
     ],
+    # The simulator has no counterpart of these two.
+    "load_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"],
+    "store_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum"],
 }
 
 
 class Unavailable(Exception):
     """This machine cannot use the instrument, which is no failure."""
-
-
-def command_line(binary: Path, arguments: list[str]) -> list[str]:
-    """A run that begins with `ranks=N` goes through mpirun."""
-    if not arguments[0].startswith("ranks="):
-        return [str(binary), *arguments]
-    hosts = os.environ.get("HOSTFILE")
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none"]
-    launcher += ["--hostfile", hosts] if hosts else []
-    launcher += ["-np", arguments[0].partition("=")[2]]
-    return [*launcher, str(binary), *arguments[1:]]
 
 
 def execute(command: list[str]) -> tuple[list[Record], str]:
@@ -62,14 +55,21 @@ def execute(command: list[str]) -> tuple[list[Record], str]:
 
 
 def clock(program: str, arguments: list[str]) -> tuple[list[Record], str]:
-    return execute(command_line(build_folder() / "bin" / program, arguments))
+    launch, arguments = mpi.split(arguments)
+    if why := mpi.obstacle(launch):
+        return [], f"skipped: {why}"
+    binary = (build_folder() / "bin" / program).absolute()
+    rows, remarks = execute([*mpi.launcher(launch), str(binary), *arguments])
+    for row in rows:
+        row["params"] = " ".join([*row["params"].split(), *mpi.labels(launch)])
+    return rows, remarks
 
 
 def simulator(program: str, arguments: list[str]) -> tuple[list[Record], str]:
     binary = build_folder() / "sim" / program
     if not binary.exists():
         raise Unavailable("the simulator is not built")
-    return execute(command_line(binary, [*arguments, "--count"]))
+    return execute([str(binary), *arguments, "--count"])
 
 
 def totals(launches: list[Record]) -> Record:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Union
 
 from . import text
 from .document import Figure
 from .project import TANGLED, BookError, build_folder, call, read_text, write_text
 from .views import Row, Rows
+
+Measure = Union[str, Callable[[Row, float], float]]
 
 FIGURES = Path("figures")
 WIDTH = 6.1  # inches: the width of the printed text
@@ -27,8 +29,15 @@ def colour(program: str, row: Row) -> int:
     return PALETTE[names.index(row.rung) % len(PALETTE) if row.rung in names else 0]
 
 
-def with_quartiles(row: Row, y: str) -> list[float]:
-    """A rate in thousands of millions a second, or a time in microseconds."""
+def with_quartiles(row: Row, y: Measure) -> list[float]:
+    """A rate in thousands of millions a second, or a time in microseconds.
+
+    A function gives any other measure, from the row and one of its times.
+    """
+    if callable(y):
+        times = (row.seconds, row.low, row.high)
+        middle, *ends = (float(y(row, t)) for t in times)
+        return [middle, *sorted(ends)]
     if y == "rate":
         return [row.work / t / 1e9 for t in (row.seconds, row.high, row.low)]
     if y == "seconds":
@@ -40,7 +49,7 @@ def line(*cells: object) -> str:
     return "\t".join(f"{c:.6g}" if isinstance(c, float) else str(c) for c in cells)
 
 
-def bars(program: str, name: str, rows: Rows, y: str = "rate") -> Figure:
+def bars(program: str, name: str, rows: Rows, y: Measure = "rate") -> Figure:
     lines = []
     for row in rows:
         values = with_quartiles(row, y)
@@ -54,7 +63,7 @@ def curves(
     name: str,
     rows: Rows,
     x: str | Callable[[Row], float],
-    y: str = "rate",
+    y: Measure = "rate",
     by: Callable[[Row], str] | None = None,
     height: float = 2.4,
     **numbers: float,

@@ -41,7 +41,9 @@ def experiments(program: str) -> list[Experiment]:
     path = TANGLED / program / "experiments.ini"
     if not path.exists():
         return []
-    parser = configparser.ConfigParser(interpolation=None)
+    parser = configparser.ConfigParser(
+        interpolation=configparser.ExtendedInterpolation()
+    )
     found = []
     try:
         parser.read_string(read_text(path), str(path))

@@ -34,7 +34,12 @@ PATTERNS = {
 TIMED = dict.fromkeys(("seconds", "seconds_low", "seconds_high"), NUMBER)
 COUNTERS = """launches load_requests load_sectors store_requests store_sectors
 shared_load_passes shared_store_passes atomic_requests""".split()
-COUNTED = {"kernel": r"[\w:]*", **dict.fromkeys(COUNTERS, r"\d+"), "atomics": r"\d*"}
+OPTIONAL_COUNTERS = ("atomics", "load_conflicts", "store_conflicts")
+COUNTED = {
+    "kernel": r"[\w:]*",
+    **dict.fromkeys(COUNTERS, r"\d+"),
+    **dict.fromkeys(OPTIONAL_COUNTERS, r"\d*"),
+}
 REQUIRED = (*PATTERNS, *TIMED, "hardware", "build", "library")
 REQUIRED += ("method", "source", "commands")
 

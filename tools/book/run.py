@@ -11,7 +11,7 @@ import time
 
 from . import machine, results
 from .instruments import INSTRUMENTS, Unavailable
-from .programs import Experiment, experiments, program_names, source_hash
+from .programs import TOOLS, Experiment, experiments, program_names, source_hash
 from .project import RESULTS, BookError, build_folder, machine_name, switch
 from .results import Record
 
@@ -76,8 +76,9 @@ def record(experiment: Experiment, said: set[str]) -> str:
     return f"wrote {path} in {time.monotonic() - start:.0f} s"
 
 
-def run_experiments() -> None:
-    todo = [each for name in chosen_programs() for each in experiments(name)]
+def run_experiments(tools: tuple[str, ...] = TOOLS) -> None:
+    declared = (each for name in chosen_programs() for each in experiments(name))
+    todo = [each for each in declared if each.tool in tools]
     machine.claim_folder(machine_name())
     failed = []
     said: set[str] = set()

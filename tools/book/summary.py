@@ -14,8 +14,7 @@ from .weave import BORROWED
 
 def score_row(renderer: Renderer, chapter: Chapter, rows: Rows) -> list[str]:
     own = rows.best_in("course", "beyond")
-    peer = rows.best_in("peer")
-    ranked = (rows.first, rows.best_in("course"), own, peer, rows.best_in("ceiling"))
+    ranked = (rows.first, rows.best_in("course"), own, rows.peer, rows.ceiling)
     marks = "\\*" if any(row.stale for row in rows) else ""
     return [
         f"{renderer.link(chapter.name, chapter)}, {rows.first.device.upper()}{marks}",

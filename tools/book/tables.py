@@ -39,23 +39,23 @@ def share(row: Row, other: Row | None) -> str:
     return text.percent(row.rate / other.rate) if other and comparable else "–"
 
 
-def settings(row: Row) -> str:
+def settings(row: Row, workers: str = "threads") -> str:
     parts = [f"{key} {value}" for key, value in row.params.items()]
-    parts += [f"{row.workers} threads"] if row.workers > 1 else []
+    parts += [f"{row.workers} {workers}"] if row.workers > 1 else []
     return text.escape(", ".join(parts))
 
 
-def ladder(name: str, rows: Rows) -> Table:
+def ladder(name: str, rows: Rows, workers: str = "threads") -> Table:
     """Every rung at one size, beside the first, the peer and the ceiling."""
     if len(rows.by("size")) > 1:
         raise ValueError("a ladder has one size")
-    first, peer, ceiling = rows.first, rows.best_in("peer"), rows.best_in("ceiling")
+    first, peer, ceiling = rows.first, rows.peer, rows.ceiling
     unit = str(first.rate).split(text.NBSP)[1]
     header = ["Rung", "", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
     cells = [
         [
             f"`{row.rung}`",
-            settings(row),
+            settings(row, workers),
             row.seconds,
             row.spread,
             row.rate / 1e9,

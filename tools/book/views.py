@@ -6,7 +6,7 @@ import math
 from typing import Any, Callable, Iterator
 
 from . import text
-from .results import COUNTERS, Record
+from .results import COUNTERS, OPTIONAL_COUNTERS, Record
 
 
 class NotMeasured(Exception):
@@ -41,7 +41,7 @@ class Row:
         self.work = float(record["work"])
         if "kernel" in record:
             self.kernel = record["kernel"]
-            counts = (name for name in (*COUNTERS, "atomics") if record.get(name))
+            counts = filter(record.get, (*COUNTERS, *OPTIONAL_COUNTERS))
             self.__dict__.update({name: int(record[name]) for name in counts})
         else:
             self.read_times(record)
@@ -122,6 +122,18 @@ class Rows:
         if len(sizes) > 1:
             raise ValueError("these rows have several sizes")
         return self.first.size
+
+    @property
+    def peer(self) -> Row | None:
+        """The fastest library that solves the problem."""
+        rows = [row for row in self if row.role == "peer" and not row.yardstick]
+        return Rows(rows).best if rows else None
+
+    @property
+    def ceiling(self) -> Row | None:
+        """The tightest bound: the slowest ceiling, each at its best."""
+        rows = [g.best for g in self.by("rung") if g.first.role == "ceiling"]
+        return max(rows, key=lambda row: row.seconds) if rows else None
 
     def best_in(self, *roles: str) -> Row | None:
         rows = [row for row in self if row.role in roles]

@@ -1,0 +1,115 @@
+// Tangled from chapters/20-attention.nw; edit that file.
+// The fused rung, in the names that vectorised.h uses.
+
+enum { PANEL = WIDE * LANES };
+
+typedef union {
+    vector v[WIDE];
+    double query[PANEL];
+} line;
+
+struct block {
+    size_t keys;
+    double *k, *v; // packed
+    line *scores;
+};
+
+// Unrolled, so that the tile can live in registers.
+#define UNROLL _Pragma("GCC unroll 8")
+#define FOR_THE_TILE(i, j)                     \
+    UNROLL for (int(i) = 0; (i) < TALL; (i)++) \
+        UNROLL for (int(j) = 0; (j) < WIDE; (j)++)
+
+TARGET static inline void multiply(line *out, const line *old_scale,
+                                   const double *numbers, const line *in,
+                                   size_t depth)
+{
+    vector tile[TALL][WIDE];
+    FOR_THE_TILE (row, part)
+        tile[row][part] =
+            old_scale ? out[row].v[part] * old_scale->v[part] : (vector){0};
+    for (size_t t = 0; t < depth; t++, numbers += TALL)
+        FOR_THE_TILE (row, part)
+            tile[row][part] =
+                madd(splat(numbers[row]), in[t].v[part], tile[row][part]);
+    FOR_THE_TILE (row, part)
+        out[row].v[part] = tile[row][part];
+}
+
+// Strip by strip, to[t][r] = from[r * r_step + t * t_step].
+TARGET static inline void pack(double *to, const double *from, size_t rows,
+                               size_t r_step, size_t depth, size_t t_step)
+{
+    for (size_t r0 = 0; r0 < rows; r0 += TALL)
+        for (size_t t = 0; t < depth; t++)
+            for (size_t r = r0; r < r0 + TALL; r++)
+                *to++ = r < rows ? from[r * r_step + t * t_step] : 0;
+}
+
+TARGET static line reweigh(line *s, size_t keys, line *top, line *sum)
+{
+    line new_top = *top, shrink, new_sum;
+    for (size_t j = 0; j < keys; j++)
+        for (int w = 0; w < WIDE; w++)
+            new_top.v[w] = larger(new_top.v[w], s[j].v[w]);
+    for (int w = 0; w < WIDE; w++) {
+        shrink.v[w] = power_of_two(top->v[w] - new_top.v[w]);
+        new_sum.v[w] = sum->v[w] * shrink.v[w];
+    }
+    for (size_t j = 0; j < keys; j++)
+        for (int w = 0; w < WIDE; w++)
+            new_sum.v[w] += s[j].v[w] = power_of_two(s[j].v[w] - new_top.v[w]);
+    *top = new_top, *sum = new_sum;
+    return shrink;
+}
+
+TARGET static void advance(line *panel, const struct block *b, size_t dk,
+                           size_t dv)
+{
+    line *top = panel, *sum = top + 1, *q = sum + 1, *r = q + dk;
+    for (size_t j = 0; j < b->keys; j += TALL)
+        multiply(b->scores + j, NULL, b->k + j * dk, q, dk);
+    line shrink = reweigh(b->scores, b->keys, top, sum);
+    for (size_t d = 0; d < dv; d += TALL)
+        multiply(r + d, &shrink, b->v + d * b->keys, b->scores, b->keys);
+}
+
+TARGET static void fused(const struct attention *a, size_t group, size_t keys)
+{
+    // lay out the workspace: panels, each of height lines, and b
+    size_t dk = a->dk, dv = a->dv, dv_room = tiles_in(dv, TALL) * TALL;
+    size_t key_room = tiles_in(smaller(keys, a->n), TALL) * TALL;
+    size_t height = 2 + dk + dv_room;
+    size_t lines = key_room + tiles_in(smaller(group, a->m), PANEL) * height;
+    double *memory = workspace(lines * PANEL + key_room * (dk + dv_room));
+    struct block b = {.scores = (line *)memory, .k = memory + lines * PANEL};
+    b.v = b.k + key_room * dk;
+    line *panels = b.scores + key_room;
+    double scale = base_two_scale(dk);
+    for (size_t i0 = 0; i0 < a->m; i0 += group) {
+        size_t rows = smaller(group, a->m - i0), count = tiles_in(rows, PANEL);
+        // start the group's panels
+        memset(panels, 0, count * height * sizeof(line));
+        for (size_t i = 0; i < rows; i++) {
+            line *top = panels + i / PANEL * height, *q = top + 2;
+            top->query[i % PANEL] = -INFINITY;
+            for (size_t t = 0; t < dk; t++)
+                q[t].query[i % PANEL] = a->q[(i0 + i) * dk + t] * scale;
+        }
+        for (size_t j0 = 0; j0 < a->n; j0 += keys) {
+            b.keys = smaller(keys, a->n - j0);
+            pack(b.k, a->k + j0 * dk, b.keys, dk, dk, 1);
+            pack(b.v, a->v + j0 * dv, dv, 1, b.keys, dv);
+            for (size_t p = 0; p < count; p++)
+                advance(panels + p * height, &b, dk, dv);
+        }
+        // divide the group's results by their sums
+        for (size_t i = 0; i < rows; i++) {
+            const line *sum = panels + i / PANEL * height + 1,
+                       *r = sum + 1 + dk;
+            double share = 1 / sum->query[i % PANEL];
+            for (size_t d = 0; d < dv; d++)
+                a->r[(i0 + i) * dv + d] = r[d].query[i % PANEL] * share;
+        }
+    }
+}

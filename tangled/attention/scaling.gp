@@ -1,0 +1,8 @@
+# Tangled from chapters/20-attention.nw; edit that file.
+set logscale xy
+set xtics (1, 2, 4, 8, 16)
+set xrange [0.9:18]
+set xlabel "ranks"
+set ylabel "milliseconds"
+set key outside right top
+load "curves.gp"

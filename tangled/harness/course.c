@@ -1,0 +1,66 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/course.h"
+#include "harness/ladder.h"
+#include "harness/options.h"
+#include "harness/team.h"
+#include <stdlib.h>
+
+static bool answers(const struct rung *rung)
+{
+    return will_run(rung) && rung->role != DEMO && !rung->yardstick;
+}
+
+static const struct rung *best_rung(void)
+{
+    const struct rung *best = NULL;
+    for (const struct rung *r = options.problem->rungs; r->name; r++)
+        if (answers(r) && (!best || r->role <= BEYOND))
+            best = r;
+    if (!best)
+        die(BAD_INPUT, "none of the chosen rungs gives an answer");
+    return best;
+}
+
+static struct outcome outcome_of(const struct table *table)
+{
+    struct outcome o = {.right = true};
+    for (size_t i = 0; i < table->count && o.right; i++) {
+        const struct trial *t = &table->rows[i];
+        if (!answers(t->rung))
+            continue;
+        o.right = t->verdict.right;
+        snprintf(o.why, sizeof o.why, "%s: %s", t->rung->name, t->verdict.why);
+        bool faster = t->seconds < o.median && t->rung->role <= BEYOND;
+        if (o.median == 0 || faster)
+            o.median = t->seconds, o.mean = t->mean;
+    }
+    return o;
+}
+
+struct outcome solve(struct job *job, const size_t *size, bool whole_ladder)
+{
+    const struct rung *best = best_rung();
+    struct table table = {.size = size, .label = ""};
+    for (const struct rung *r = options.problem->rungs; r->name; r++)
+        if (whole_ladder ? will_run(r) : options.named ? answers(r) : r == best)
+            try_rung(&table, r, job);
+    if (whole_ladder || options.csv)
+        print_table(&table);
+    else if (!options.named)
+        remark("rung: %s", best->name);
+    struct outcome outcome = outcome_of(&table);
+    free(table.rows);
+    return outcome;
+}
+
+void announce(const struct outcome *o, const char *label, double seconds,
+              FILE *for_faults)
+{
+    if (team_rank() != 0 || options.csv)
+        return;
+    if (!o->right)
+        fprintf(for_faults, "%s\n", o->why);
+    puts(o->right ? "Correct!" : "Wrong!");
+    if (o->right && seconds > 0)
+        printf("%s: %.2f us\n", label, 1e6 * seconds);
+}

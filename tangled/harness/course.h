@@ -1,0 +1,17 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+// For a program that is called as its course calls it.
+#pragma once
+#include "harness/harness.h"
+#include <stdio.h>
+
+struct outcome {
+    bool right;
+    double median, mean; // of the fastest rung; zero if none was timed
+    char why[200];
+};
+
+// With `whole_ladder`, runs every chosen rung and prints their table.
+struct outcome solve(struct job *, const size_t *size, bool whole_ladder);
+// Prints "Correct!" and "LABEL: T us", or the fault and "Wrong!".
+void announce(const struct outcome *, const char *label, double seconds,
+              FILE *for_faults);

@@ -1,0 +1,22 @@
+// Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/cublas.cuh"
+
+void check_cublas(cublasStatus_t status)
+{
+    if (status != CUBLAS_STATUS_SUCCESS)
+        die(WRONG, "cuBLAS: %s", cublasGetStatusString(status));
+}
+
+cublasHandle_t cublas()
+{
+    static cublasHandle_t handle;
+    static int version;
+    if (!handle) {
+        check_cublas(cublasCreate(&handle));
+        check_cublas(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+        check_cublas(cublasGetVersion(handle, &version));
+    }
+    note_library("cuBLAS %d.%d.%d, default math mode (FP32)", version / 10000,
+                 version / 100 % 100, version % 100);
+    return handle;
+}

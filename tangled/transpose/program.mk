@@ -1,0 +1,2 @@
+# Tangled from chapters/08-transpose.nw; edit that file.
+LIBRARIES = cuda cublas

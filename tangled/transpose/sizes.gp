@@ -1,0 +1,8 @@
+# Tangled from chapters/08-transpose.nw; edit that file.
+set logscale x 2
+set xrange [28:4700]
+set yrange [0:*]
+set xlabel "N"
+set ylabel "GB/s"
+set key top left
+load "curves.gp"

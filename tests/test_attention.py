@@ -1,0 +1,145 @@
+"""Attention on real MPI ranks, its case files, and the runner's use of mpirun."""
+
+import math
+import re
+import struct
+
+import pytest
+from book import mpi
+from book.models import fit_line
+from book.project import BookError
+from conftest import BUILD, complaint, rows, run
+
+ATTENTION = BUILD / "bin/attention"
+CORRECT = r"Correct!\nElapsed time: \d+\.\d\d us\n"
+QUICKLY = ("--warm", "--repeat", 1)
+Q, K, V = [1, 0, 0, 2], [1, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6]
+R = [3, 4, 3.674849645, 4.674849645]
+
+
+def on(ranks, *arguments, status=0):
+    launcher = ["mpirun", "--quiet", "--oversubscribe", "-np", ranks] if ranks else []
+    return run(*launcher, ATTENTION, *arguments, status=status)
+
+
+def case(header=(2, 3, 2, 2), numbers=Q + K + V + R):
+    return struct.pack(f"<4i{len(numbers)}d", *header, *numbers)
+
+
+def saved(folder, data):
+    (folder / "it's a case.bin").write_bytes(data)
+    return folder / "it's a case.bin"
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 7])
+def test_every_rung_is_right_on_any_number_of_ranks(ranks):
+    """The sizes of --check have fewer rows than ranks, and scores over 710."""
+    checked = rows(on(ranks, "--check", "--csv", "--device", "cpu"))
+    assert {row["workers"] for row in checked} == {str(ranks)}
+    assert {row["verdict"] for row in checked} == {"ok", "-"}
+
+
+def test_the_portable_loops_and_several_groups_are_right():
+    options = ["--vectors", "portable", "--set", "group=5,33", "--set", "keys=1,7"]
+    checked = rows(on(0, "--check", "--csv", *options))
+    assert "portable vectors" in {row["library"] for row in checked}
+    assert "WRONG" not in {row["verdict"] for row in checked}
+
+
+@pytest.mark.parametrize("ranks", [0, 3])
+def test_the_worked_example_is_correct(tmp_path, ranks):
+    done = on(ranks, saved(tmp_path, case()), "--rung", "all", *QUICKLY)
+    assert re.fullmatch(CORRECT, done.stdout)
+
+
+@pytest.mark.parametrize("last", [R[3] + 1e-7, math.nan])
+def test_a_wrong_expectation_names_the_first_bad_element(tmp_path, last):
+    path = saved(tmp_path, case(numbers=Q + K + V + R[:3] + [last]))
+    fault, verdict = on(2, path, status=1).stdout.splitlines()
+    assert "R[1][1] is 4.6748496" in fault and verdict == "Wrong!"
+
+
+def test_a_generated_case_matches_the_definition(tmp_path):
+    path, (m, n, dk, dv) = tmp_path / "case.bin", (4, 13, 9, 3)
+    on(0, "--generate", f"{m}x{n}x{dk}x{dv}", "--scores", "huge", path)
+    data = path.read_bytes()
+    assert struct.unpack_from("<4i", data) == (m, n, dk, dv)
+    numbers = iter(struct.unpack(f"<{(m + n) * (dk + dv)}d", data[16:]))
+    q, k, v, r = (
+        [[next(numbers) for _ in range(width)] for _ in range(height)]
+        for height, width in ((m, dk), (n, dk), (n, dv), (m, dv))
+    )
+    scores = [[math.fsum(map(math.prod, zip(x, y))) / 3 for y in k] for x in q]
+    assert max(map(max, scores)) > 710
+    for s, result in zip(scores, r):
+        e = [math.exp(x - max(s)) for x in s]
+        due = [sum(w * row[d] for w, row in zip(e, v)) / sum(e) for d in range(dv)]
+        assert result == pytest.approx(due, abs=1e-11)
+    assert re.fullmatch(CORRECT, on(7, path, *QUICKLY).stdout)
+    assert "exists" in complaint(on(0, "--generate", "1x1x1x1", path, status=2))
+    assert path.read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (b"", "ends inside its 16-byte header"),
+        (case()[:-1], "has 176 bytes, but this has 175"),
+        (case() + b"\n", "has 176 bytes, but this has 177"),
+        (case((2, 0, 2, 2)), "byte 4: n is 0"),
+        (case((2, 3, 2, -2)), "byte 12: dv is -2"),
+        (case((2**31 - 1,) * 4), "but this has 176"),
+        (case(numbers=Q + [math.inf] + K[1:] + V + R), "K[0][0] is not a finite"),
+        (case(numbers=[1e200] * 10 + V + R), "could overflow"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_case_is_refused(tmp_path, data, cause):
+    assert cause in complaint(on(0, saved(tmp_path, data), status=2))
+
+
+def test_bad_input_ends_every_rank_with_one_message(tmp_path):
+    done = on(3, saved(tmp_path, case()[:-8]), status=2)
+    assert "but this has 168" in complaint(done) and done.stdout == ""
+
+
+def test_each_listed_phase_gets_its_own_row():
+    options = ["--rung", "cpu_mpi", "--size", "64x512x32x32", "--csv", "--warm"]
+    timed = rows(on(2, *options, "--repeat", 5, "--phase", "compute,gather"))
+    assert [row["params"].split()[-1] for row in timed] == [
+        "phase=compute",
+        "phase=gather",
+    ]
+    assert "not 'rest'" in complaint(on(0, "--phase", "all,rest", status=2))
+
+
+def test_an_experiment_goes_through_mpirun(toy, tmp_path):
+    toy.replace("chapters/10-toy.nw", "LIBRARIES =", "LIBRARIES = mpi")
+    lines = ["ranks=2 transport=tcp", "ranks=2 nodes=1", "ranks=2 nodes=2"]
+    section = "[ranks]\nquick =" + "".join(f" {x} --size 8\n" for x in lines)
+    toy.replace("chapters/10-toy.nw", "[ladder]", section + "[ladder]")
+    hosts = tmp_path / "my hosts; true"
+    hosts.write_text("# this machine\nlocalhost slots=2\n")
+    done = toy.make("run", f"HOSTFILE={hosts}")
+    assert "HOSTFILE does not name 2 hosts" in done.stdout
+    recorded = toy.read("data/results/local/toy/ranks.csv")
+    assert "nodes=1,2," in recorded and "nodes=2" not in recorded
+    assert "transport=tcp,2," in recorded or mpi.cpus() < 2
+
+
+def test_ranks_are_spread_evenly_over_the_nodes(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOSTFILE", str(tmp_path / "hosts"))
+    launch, rest = mpi.split(["ranks=16", "nodes=4", "--check"])
+    with pytest.raises(BookError, match="not a file"):
+        mpi.obstacle(launch)
+    (tmp_path / "hosts").write_text("a\nb\nc slots=4\nd\n")
+    assert rest == ["--check"] and mpi.obstacle(launch) == ""
+    assert mpi.launcher(launch)[-4:] == ["--map-by", "ppr:4:node", "-np", "16"]
+
+
+def test_a_fitted_line_heeds_the_small_points():
+    points = [(x, 2 + 3 * x) for x in (0, 1, 10)]
+    assert fit_line(points) == pytest.approx((2, 3))
+    assert fit_line([*points, (1e6, 3.3e6)])[0] == pytest.approx(2, rel=0.05)
+    with pytest.raises(ValueError):
+        fit_line([(1, 2), (1, 3)])
