@@ -15,7 +15,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Settings reach the tools through the environment, never through a command
 # line, so the shell cannot mistake them for code.
 export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT FUTHARK
-export COURSE_DATA
+export COURSE_DATA OPENACC
 export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
 
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
@@ -31,7 +31,7 @@ help: ## list these commands
 
 all: run report ## tangle, build, run the experiments, write build/report.pdf
 
-setup: ## install what is missing; CUDA=1, FUTHARK=1 and LINT=1 add those
+setup: ## install what is missing; CUDA=1, OPENACC=1, FUTHARK=1 and LINT=1 add those
 	@sh tools/setup.sh
 
 tangle: ## write tangled/ from chapters/

@@ -106,3 +106,9 @@ def test_results_pack_into_one_file(toy):
     with tarfile.open(toy.root / "build/results-h100.tar.gz") as archive:
         assert archive.extractfile(REFERENCE).read().decode() == toy.read(REFERENCE)
         assert "data/results/h100/machine.json" in archive.getnames()
+
+
+def test_an_experiment_that_needs_course_data_is_skipped_without_it(toy):
+    toy.replace(TOY, "[ladder]", "[far]\nquick = COURSE_DATA/x\n\n[ladder]")
+    said = toy.make("run", env={"COURSE_DATA": ""}).stdout
+    assert "skipped: COURSE_DATA" in said and "wrote " + LOCAL in said

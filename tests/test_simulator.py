@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from book.expand import expand
+from book.results import COUNTERS
 from conftest import BUILD, PROGRAMS, ROOT, Project, complaint, rows, run
 
 CHAPTER = "chapters/50-kernels.nw"
@@ -33,7 +34,8 @@ def test_every_chapters_check_passes(name, limit):
     done = run(BUILD / "sim" / name, "--check", "--csv", *limit)
     left_out = [line for line in listed if "[skipped" in line]
     assert all(
-        re.search(r"no (cublas|cub|ptx|hopper)]| cpu ", line) for line in left_out
+        re.search(r"no (cublas|cub|ptx|hopper|openacc)]| cpu ", line)
+        for line in left_out
     )
     assert len({row["rung"] for row in rows(done)}) == len(listed) - len(left_out)
 
@@ -166,7 +168,10 @@ def test_counts_match_those_worked_out_by_hand(arguments, column, by_hand):
 def test_counts_are_the_same_here_as_on_the_reference_machine(project):
     project.make("run", "ONLY=probes", "MACHINE=here")
     ours, theirs = (
-        [[*row.values()][22:32] for row in csv.DictReader(text.splitlines())]
+        [
+            [row[name] for name in ("kernel", *COUNTERS, "atomics")]
+            for row in csv.DictReader(text.splitlines())
+        ]
         for text in (
             project.read("data/results/here/probes/counts.csv"),
             (ROOT / "data/results/h100/probes/counts.csv").read_text(),

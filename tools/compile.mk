@@ -42,7 +42,14 @@ $(BUILD)/obj/%.cu.o: $(SRC)/%.cu $(SETTINGS)
 	@$(NVCC) $(CUDA_FLAGS) $(NVCCFLAGS) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 # $(call in,folder): the sources of one folder.
-in = $(patsubst $(SRC)/%,%,$(wildcard $(SRC)/$1/*.c $(SRC)/$1/*.cu))
+in = $(filter-out %/helper.c, \
+	$(patsubst $(SRC)/%,%,$(wildcard $(SRC)/$1/*.c $(SRC)/$1/*.cu)))
+
+# A chapter's helper.c is a program of its own, in OpenACC.
+.PRECIOUS: $(BUILD)/helpers/%
+$(BUILD)/helpers/%: $(SRC)/%/helper.c $(wildcard $(SRC)/*/*.h) $(SETTINGS)
+	@mkdir -p $(@D) && echo "  acc   $*/helper.c"
+	@$(ACC_COMPILE) -O3 -I$(SRC) $< -lm -o $@
 
 # $(call usable,files,libraries): a file named after a library is compiled
 # with it, no_LIBRARY.c without it, and a .cu file only with CUDA.
@@ -63,7 +70,8 @@ $1_libraries := $$(filter $(FOUND),$$(LIBRARIES))
 $1_files := $$(call in,$1) $$(BORROWS) $$(call in,harness) $$(call in,readers)
 $1_objects := $$(patsubst %,$(OBJ)/%.o, \
 	$$(call usable,$$($1_files),$$($1_libraries) $(ALWAYS_LINKED))) $(RUNTIME)
-$(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk
+$(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk \
+	$$(if $$(filter openacc,$$($1_libraries)),$(BUILD)/helpers/$1)
 	@mkdir -p $$(@D) && echo "  link  $$@"
 	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) $(RUNTIME_LIBS) -lm \
 		$$(foreach l,$$($1_libraries),$$(LIBS_$$l)) -o $$@

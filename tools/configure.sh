@@ -85,6 +85,28 @@ describe_simulator() {
     fi
 }
 
+# OpenACC is compiled into a helper program: by nvc, by gcc for the GPU if its
+# offload compiler is installed, or else by gcc for the host alone.
+describe_openacc() {
+    offload="-foffload=nvptx-none -foffload-options=-lm
+        -foffload-options=nvptx-none=-misa=sm_80"
+    # shellcheck disable=SC2086 # a list of flags
+    if command -v nvc >/dev/null; then
+        command="nvc -acc=gpu,host"
+    elif echo 'int main(void) { int n = 0; _Pragma("acc parallel copy(n)") n++; }' |
+        $CC -x c - -o "$BUILD/probe.$$" -fopenacc -fcf-protection=none \
+            $offload 2>/dev/null && rm "$BUILD/probe.$$"; then
+        command="$CC -fopenacc -fcf-protection=none -no-pie \$(WARNINGS)"
+        command="$command $(printf '%s ' $offload)"
+    elif builds -fopenacc -foffload=disable; then
+        command="$CC -fopenacc -foffload=disable \$(WARNINGS)"
+    else
+        return 0
+    fi
+    echo "FOUND += openacc"
+    echo "ACC_COMPILE := $command"
+}
+
 describe_library() {
     if [ "$1" = mpi ]; then
         compile=$(mpicc --showme:compile 2>/dev/null) || return 0
@@ -116,7 +138,8 @@ trap 'rm -f "$BUILD/config.$$"' EXIT
     describe_simulator
     for name in $libraries; do
         case $name in cuda | cublas | cub | ptx | hopper) continue ;; esac
-        if wanted "$name"; then describe_library "$name"; fi
+        wanted "$name" || continue
+        if [ "$name" = openacc ]; then describe_openacc; else describe_library "$name"; fi
     done
 } >"$BUILD/config.$$"
 cmp -s "$BUILD/config.$$" "$BUILD/config.mk" ||

@@ -31,7 +31,9 @@ mypy tools
 
 echo "clang-tidy"
 flags=$(make -s -f tools/compile.mk lint-flags BUILD="$BUILD")
-tidy '*.c' -std=c11 -D_DEFAULT_SOURCE -fopenmp
+# Only gcc has openacc.h.
+tidy '*.c' -std=c11 -D_DEFAULT_SOURCE -fopenmp \
+    -idirafter "$(gcc -print-file-name=include)"
 tidy '*.cpp' -std=c++17
 
 include=$(sed -n 's/^CUDA_INCLUDE := //p' "$BUILD/config.mk")

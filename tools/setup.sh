@@ -5,7 +5,7 @@ set -eu
 
 packages="gcc g++ libc6-dev make pkg-config python3 python3-pytest noweb pandoc
 gnuplot-nox texlive-latex-recommended texlive-fonts-recommended lmodern
-poppler-utils libopenblas-dev libopenmpi-dev openmpi-bin"
+poppler-utils libopenblas-dev libopenmpi-dev openmpi-bin libprimesieve-dev"
 linters="clang-format clang-tidy libomp-dev shellcheck flake8 mypy git"
 cuda_packages="cuda-nvcc cuda-cudart-dev libcublas-dev cuda-cccl
 cuda-version=13.0"
@@ -56,6 +56,7 @@ fi
 [ "${LINT:-0}" = 0 ] || packages="$packages $linters"
 # shellcheck disable=SC2086 # a list of packages
 apt_install $packages
+[ "${OPENACC:-0}" = 0 ] || apt_install "gcc-$(gcc -dumpversion)-offload-nvptx"
 
 if [ "${CUDA:-0}" != 0 ] &&
     ! PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:.toolkit/cuda/bin \

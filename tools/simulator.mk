@@ -6,7 +6,7 @@ endif
 OBJ := $(BUILD)/sim-obj
 BIN := $(BUILD)/sim
 REWRITTEN := $(BUILD)/sim-src
-FOUND := cuda $(filter-out cuda cublas cub ptx hopper,$(FOUND))
+FOUND := cuda $(filter-out cuda cublas cub ptx hopper openacc,$(FOUND))
 ALWAYS_LINKED := simulator
 LIBS_cuda :=
 RUNTIME := $(patsubst $(SRC)/%,$(OBJ)/%.o,$(wildcard $(SRC)/simulator/*.cpp))

@@ -3,6 +3,7 @@ stats data using 4 nooutput
 set xrange [0:1.16 * STATS_max]
 set yrange [STATS_records - 0.4:-0.6]
 set ytics scale 0 noenhanced
+if (longest > 14) { set lmargin longest + 4 }
 set grid xtics linestyle 90
 unset key
 plot data using ($2 / 2):0:($2 / 2):(0.33):5:ytic(1) \

@@ -37,16 +37,9 @@ double now(void)
     return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
-static uint64_t scramble(uint64_t z)
-{
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
-    return z ^ (z >> 31);
-}
-
 uint64_t random_bits(uint64_t seed, uint64_t index)
 {
-    return scramble(scramble(seed) + (index + 1) * 0x9e3779b97f4a7c15U);
+    return random_at(scramble(seed), index);
 }
 
 void fill_signed(float *x, size_t count, uint64_t seed)

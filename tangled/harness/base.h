@@ -10,6 +10,11 @@
 #else
 #define C_LINKAGE
 #endif
+#ifdef __CUDACC__
+#define ANYWHERE static inline __host__ __device__ // for both processors
+#else
+#define ANYWHERE static inline
+#endif
 #define LIKE_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 
 enum status { RIGHT, WRONG, BAD_INPUT };
@@ -36,4 +41,17 @@ static inline size_t tiles_in(size_t length, size_t tile)
 static inline size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+ANYWHERE uint64_t scramble(uint64_t z)
+{
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31);
+}
+
+// The key is a scrambled seed.
+ANYWHERE uint64_t random_at(uint64_t key, uint64_t index)
+{
+    return scramble(key + (index + 1) * 0x9e3779b97f4a7c15U);
 }

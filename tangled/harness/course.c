@@ -10,14 +10,14 @@ static bool answers(const struct rung *rung)
     return will_run(rung) && rung->role != DEMO && !rung->yardstick;
 }
 
-static const struct rung *best_rung(void)
+static const struct rung *best_rung(const size_t *size)
 {
     const struct rung *best = NULL;
     for (const struct rung *r = options.problem->rungs; r->name; r++)
-        if (answers(r) && (!best || r->role <= BEYOND))
+        if (answers(r) && !declined(r, size) && (!best || r->role <= BEYOND))
             best = r;
     if (!best)
-        die(BAD_INPUT, "none of the chosen rungs gives an answer");
+        die(BAD_INPUT, "none of the chosen rungs gives an answer at this size");
     return best;
 }
 
@@ -26,21 +26,23 @@ static struct outcome outcome_of(const struct table *table)
     struct outcome o = {.right = true};
     for (size_t i = 0; i < table->count && o.right; i++) {
         const struct trial *t = &table->rows[i];
-        if (!answers(t->rung))
+        if (!answers(t->rung) || (t->verdict.excused && o.rung))
             continue;
-        o.right = t->verdict.right;
+        o.right = t->verdict.right || t->verdict.excused;
         snprintf(o.why, sizeof o.why, "%s: %s", t->rung->name, t->verdict.why);
-        bool faster = t->seconds < o.median && t->rung->role <= BEYOND;
-        if (o.median == 0 || faster)
+        bool better = o.verdict.excused || t->seconds <= o.median;
+        if (!o.rung || (better && t->rung->role <= BEYOND)) {
+            o.rung = t->rung, o.verdict = t->verdict;
             o.median = t->seconds, o.mean = t->mean;
+        }
     }
     return o;
 }
 
 struct outcome solve(struct job *job, const size_t *size, bool whole_ladder)
 {
-    const struct rung *best = best_rung();
-    struct table table = {.size = size, .label = ""};
+    const struct rung *best = best_rung(size);
+    struct table table = {.size = size, .label = options.label};
     for (const struct rung *r = options.problem->rungs; r->name; r++)
         if (whole_ladder ? will_run(r) : options.named ? answers(r) : r == best)
             try_rung(&table, r, job);
@@ -63,4 +65,10 @@ void announce(const struct outcome *o, const char *label, double seconds,
     puts(o->right ? "Correct!" : "Wrong!");
     if (o->right && seconds > 0)
         printf("%s: %.2f us\n", label, 1e6 * seconds);
+}
+
+void print_time(const struct outcome *o)
+{
+    if (o->median > 0)
+        printf("time: %.6f\n", o->median);
 }

@@ -6,8 +6,10 @@
 
 struct outcome {
     bool right;
-    double median, mean; // of the fastest rung; zero if none was timed
     char why[200];
+    const struct rung *rung; // the fastest, of which the rest are true
+    double median, mean;     // zero if it was not timed
+    struct verdict verdict;
 };
 
 // With `whole_ladder`, runs every chosen rung and prints their table.
@@ -15,3 +17,5 @@ struct outcome solve(struct job *, const size_t *size, bool whole_ladder);
 // Prints "Correct!" and "LABEL: T us", or the fault and "Wrong!".
 void announce(const struct outcome *, const char *label, double seconds,
               FILE *for_faults);
+// Prints "time: SECONDS", if there is one.
+void print_time(const struct outcome *);

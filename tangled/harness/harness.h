@@ -23,17 +23,23 @@ struct rung {
     const char *about;         // one line for --list
     bool threaded;             // it uses as many threads as OpenMP offers
     bool yardstick;            // it is timed but leaves no answer
+    bool once;                 // it runs for a set time, so once is enough
     int kind;                  // free for the program's own use
     struct knob knobs[KNOBS];
     const char *(*obstacle)(void); // replaces the test for a usable GPU
 };
 
-enum { DIMENSIONS = 6, EXTRAS = 4 };
+enum { DIMENSIONS = 6, EXTRAS = 12, NOTES = 6 };
 
 struct verdict {
     bool right;
     double error;
     char why[160];
+    bool excused;
+    struct note {
+        const char *name;
+        double value;
+    } notes[NOTES];
 };
 
 struct work {
@@ -67,6 +73,8 @@ struct problem {
     struct extra extras[EXTRAS];
     size_t (*last_dimension)(
         enum device); // its value if the user leaves it out
+    // Why a rung's method does not apply at this size, or NULL.
+    const char *(*declines)(const struct rung *, const size_t *size);
 };
 
 // Returns the exit status: 0 right, 1 a wrong result, 2 bad usage or input.
@@ -85,5 +93,7 @@ C_LINKAGE size_t cache_bytes(enum device);
 C_LINKAGE int knob(const char *name);
 // Records which library, in which mode, the running rung uses.
 C_LINKAGE void note_library(const char *format, ...) LIKE_PRINTF(1);
+// For a check that wants more answers: poisons, runs and waits.
+C_LINKAGE void run_again(const struct rung *, struct job *);
 // Replaces the harness's own reading of the clock, for this run.
 C_LINKAGE void claim_seconds(double seconds);

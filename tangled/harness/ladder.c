@@ -26,6 +26,12 @@ bool will_run(const struct rung *rung)
     return chosen(rung) && !obstacle(rung);
 }
 
+const char *declined(const struct rung *rung, const size_t *size)
+{
+    const struct problem *p = options.problem;
+    return p->declines ? p->declines(rung, size) : NULL;
+}
+
 bool only_checking(void)
 {
     return !options.timed;
@@ -62,6 +68,12 @@ static void add_row(struct table *table, const struct trial *t)
 
 void try_rung(struct table *table, const struct rung *rung, struct job *job)
 {
+    const char *why = declined(rung, table->size);
+    if (why) {
+        remark("%s does not take %s: %s", rung->name, size_text(table->size),
+               why);
+        return;
+    }
     const int *first = values_to_try(&rung->knobs[0]);
     const int *second = values_to_try(&rung->knobs[1]);
     const int *threads = threads_to_try(rung);
@@ -82,10 +94,12 @@ bool climb(struct job *job, const size_t *size, const char *label)
     for (const struct rung *r = options.problem->rungs; r->name; r++)
         if (will_run(r))
             try_rung(&table, r, job);
+    if (!table.count && options.sizes && !options.may_skip)
+        die(BAD_INPUT, "none of the chosen rungs takes this size");
     print_table(&table);
     bool right = true;
     for (const struct trial *t = table.rows; t < table.rows + table.count; t++)
-        right &= t->verdict.right || t->rung->role == DEMO;
+        right &= t->verdict.right || role_of(t) == DEMO;
     free(table.rows);
     return right;
 }

@@ -7,5 +7,7 @@
 const char *obstacle(const struct rung *);
 // Is it chosen and able to run?
 bool will_run(const struct rung *);
+// Why it cannot take this size, or NULL.
+const char *declined(const struct rung *, const size_t *size);
 // Adds its trials to the table.
 void try_rung(struct table *, const struct rung *, struct job *);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct options options = {.rungs = "all", .devices = 3, .seed = 1};
+struct options options = {.rungs = "all", .label = "", .devices = 3, .seed = 1};
 
 static const struct flag {
     int code;
@@ -220,9 +220,29 @@ static void add_set(const char *text)
     number_list(sets[set_count++].values, equals + 1, "--set", INT_MAX);
 }
 
+void set_knob(const char *name, const char *values)
+{
+    if (set_count == SETS)
+        die(BAD_INPUT, "at most %d knobs can be set", SETS);
+    sets[set_count].text = name;
+    number_list(sets[set_count++].values, values, name, INT_MAX);
+}
+
+void check_knobs(void)
+{
+    for (int s = 0; s < set_count; s++)
+        check_set(&sets[s]);
+}
+
+bool knob_is_set(const char *name)
+{
+    const struct knob unset = {.name = name};
+    return values_to_try(&unset)[0] != 0;
+}
+
 static void take_extra(const struct extra *extra, const char *text)
 {
-    for (const char *item = text; item && extra->choices;) {
+    for (const char *item = text; extra->choices;) {
         size_t length = strcspn(item, ",");
         const char *at = extra->choices;
         while (at &&
@@ -232,8 +252,13 @@ static void take_extra(const struct extra *extra, const char *text)
             die(BAD_INPUT, "--%s must be one of %s, not '%.*s'", extra->name,
                 extra->choices, (int)length, item);
         item = next_item(item);
+        if (!item)
+            break;
     }
-    *extra->value = text;
+    if (extra->value)
+        *extra->value = text;
+    else
+        set_knob(extra->name, text);
 }
 
 static void take_grid_limits(const char *text)
@@ -303,8 +328,7 @@ void parse_options(const struct problem *problem, int argc, char **argv)
     for (const char *list = options.sizes; list && next_size(&list, size);)
         continue; // a bad size is refused before the good ones have run
     check_rung_names();
-    for (int s = 0; s < set_count; s++)
-        check_set(&sets[s]);
+    check_knobs();
     options.sweep |= set_count || thread_list[0];
     options.timed = !options.small && !options.large && !simulated();
 }

@@ -6,6 +6,7 @@
 extern struct options {
     const struct problem *problem;
     const char *rungs; // names separated by commas, or "all"
+    const char *label; // for solve to record: "" or "name=value"
     const char *sizes; // NULL if none was given
     unsigned devices;  // bit d is set if device d may be used
     int repeat;        // 0 lets the harness decide
@@ -30,3 +31,6 @@ const char *size_text(const size_t *size);
 // For a program's own arguments. Anything else ends the program.
 uint64_t whole_number(const char *text, const char *what, uint64_t least,
                       uint64_t most);
+void set_knob(const char *name, const char *values); // as --set does
+void check_knobs(void);                              // after set_knob
+bool knob_is_set(const char *name);

@@ -16,7 +16,7 @@ static const char *const devices[] = {"cpu", "gpu"};
 
 static const char *settings(const struct trial *t, const char *label)
 {
-    static char text[512];
+    static char text[1024];
     int used = snprintf(text, sizeof text, "%s%.80s%s", *label ? " " : "",
                         label, options.warm ? " cache=warm" : "");
     const struct extra *e = options.problem->extras;
@@ -30,11 +30,22 @@ static const char *settings(const struct trial *t, const char *label)
     return text + (used > 0);
 }
 
+static const char *notes(const struct trial *t)
+{
+    static char text[NOTES * 48];
+    const struct note *n = t->verdict.notes;
+    int used = 0;
+    for (*text = '\0'; n < t->verdict.notes + NOTES && n->name; n++)
+        used += snprintf(text + used, sizeof text - used, " %.20s=%.15g",
+                         n->name, n->value);
+    return text + (used > 0);
+}
+
 static const char *verdict_word(const struct trial *t)
 {
     if (t->rung->yardstick)
         return "-";
-    if (t->rung->role == DEMO)
+    if (role_of(t) == DEMO)
         return "demo";
     return t->verdict.right ? "ok" : "WRONG";
 }
@@ -43,7 +54,7 @@ enum { CSV_FORMAT = 1 };
 static const char csv_header[] =
     "rung,role,device,size,params,workers,verdict,error,seconds,seconds_low,"
     "seconds_high,spread,samples,rate,work,unit,seed,format,method,hardware,"
-    "build,library";
+    "build,library,notes";
 
 static void print_quoted(const char *text)
 {
@@ -56,9 +67,10 @@ static void print_quoted(const char *text)
 static void print_csv_row(const struct table *table, const struct trial *t)
 {
     const struct rung *r = t->rung;
-    printf("%s,%s,%s,%s,%s,%d,%s,", r->name, roles[r->role], devices[r->device],
-           size_text(table->size), settings(t, table->label),
-           t->threads * team_size(), verdict_word(t));
+    printf("%s,%s,%s,%s,%s,%d,%s,", r->name, roles[role_of(t)],
+           devices[r->device], size_text(table->size),
+           settings(t, table->label), t->threads * team_size(),
+           verdict_word(t));
     if (!r->yardstick)
         printf("%.3g", t->verdict.error);
     if (t->samples)
@@ -72,6 +84,7 @@ static void print_csv_row(const struct table *table, const struct trial *t)
     print_quoted(r->device == GPU ? gpu_name() : host_name());
     print_quoted(r->device == GPU ? gpu_compiler() : host_compiler());
     print_quoted(t->library);
+    print_quoted(notes(t));
 }
 
 static const char counts_header[] =
@@ -122,7 +135,8 @@ static void print_share(const struct table *table, const struct trial *t,
 static void print_comparisons(const struct table *table, const struct trial *t)
 {
     const struct trial *first = table->rows;
-    if (first->samples && first->rung->role <= PEER)
+    if (first->samples && role_of(first) <= PEER &&
+        !strcmp(first->work.unit, t->work.unit))
         printf(" %8.2fx", first->seconds / t->seconds);
     else
         printf(" %9s", "-");
@@ -161,10 +175,12 @@ static void print_row(const struct table *table, const struct trial *t)
                100 * (t->high - t->low) / t->seconds,
                rate / (rate < 1e8 ? 1e3 : 1e9), rate < 1e8 ? 'k' : 'G',
                t->work.unit);
-        if (t->rung->role <= PEER)
+        if (role_of(t) <= PEER)
             print_comparisons(table, t);
     }
     putchar('\n');
+    if (*notes(t))
+        printf("    %s\n", notes(t));
     for (int k = 0; k < t->kernel_count; k++)
         print_counts(&t->kernels[k]);
 }
@@ -194,7 +210,7 @@ void print_table(const struct table *table)
     for (size_t i = 0; i < table->count; i++) {
         const struct trial *t = &table->rows[i];
         (options.csv ? print_csv_rows : print_row)(table, t);
-        if (!t->verdict.right && t->rung->role != DEMO)
+        if (!t->verdict.right && role_of(t) != DEMO)
             remark("%s is wrong at %s: %s", t->rung->name,
                    size_text(table->size),
                    *t->verdict.why ? t->verdict.why : "its check failed");

@@ -31,6 +31,16 @@ void note_library(const char *format, ...)
     va_end(arguments);
 }
 
+void run_again(const struct rung *rung, struct job *job)
+{
+    options.problem->poison(job, rung);
+    if (rung->device == GPU)
+        gpu_start();
+    rung->run(job);
+    if (rung->device == GPU)
+        gpu_stop();
+}
+
 void claim_seconds(double seconds)
 {
     claimed = seconds;
@@ -70,7 +80,7 @@ static bool passes(struct trial *t, struct job *job)
                                     : options.problem->check(job, t->rung);
     t->verdict.right = team_max(!t->verdict.right) == 0;
     t->verdict.error = team_max(t->verdict.error);
-    return t->verdict.right || t->rung->role == DEMO;
+    return t->verdict.right || role_of(t) == DEMO;
 }
 
 static int ascending(const void *a, const void *b)
@@ -90,7 +100,8 @@ static void take_samples(struct trial *t, struct job *job, double first)
 {
     int most = options.repeat ? options.repeat : 51, n = 0;
     double *samples = allocate(most, sizeof *samples), start = now();
-    bool enough = !options.repeat && t->rung->device == CPU && first > 1;
+    bool slow = t->rung->once || (t->rung->device == CPU && first > 1);
+    bool enough = !options.repeat && slow;
     if (enough)
         samples[n++] = first;
     while (n < most && !enough) {
@@ -115,8 +126,8 @@ void run_trial(struct trial *t, struct job *job)
     if (t->rung->threaded)
         omp_set_num_threads(t->threads);
     running = t;
-    t->work = options.problem->work(job, t->rung);
     double first = run_once(t->rung, job);
+    t->work = options.problem->work(job, t->rung);
     t->kernel_count = simulator_take_counts(t->kernels);
     if (passes(t, job) && options.timed) {
         take_samples(t, job, first);

@@ -19,5 +19,10 @@ struct trial {
     int kernel_count;
 };
 
+static inline enum role role_of(const struct trial *t)
+{
+    return t->verdict.excused ? DEMO : t->rung->role;
+}
+
 // Given the rung, the knobs and the threads, fills in the rest.
 void run_trial(struct trial *, struct job *);

@@ -32,10 +32,11 @@ static bool next_word(struct reader *r)
         }
         if (!is_space(c))
             r->word[length++] = (char)c;
-        // drop a byte-order mark, and refuse an endless word
+        // drop a byte-order mark
         if (length == 3 && r->line == 1 && r->column == 3 &&
             memcmp(r->word, "\xef\xbb\xbf", 3) == 0)
             length = r->column = 0;
+        // refuse an endless word
         if (length == sizeof r->word)
             die(BAD_INPUT,
                 "%s:%zu:%zu: a word of over %zu bytes is not a number", r->name,
@@ -49,6 +50,26 @@ static bool next_word(struct reader *r)
                 r->name, r->word_line, r->word_column + i,
                 (unsigned char)r->word[i]);
     return length > 0;
+}
+
+bool read_line(struct reader *r)
+{
+    size_t length = 0, kept = 0;
+    for (int c; (c = next_character(r)) != EOF;) {
+        if (length && (c == '\n' || c == '\r'))
+            break;
+        if (length == 0)
+            r->word_line = r->line, r->word_column = r->column;
+        if ((length || !is_space(c)) && length + 1 < sizeof r->word)
+            r->word[length++] = (char)(c ? c : '?');
+        // drop a byte-order mark
+        if (length == 3 && r->line == 1 && r->column == 3 &&
+            memcmp(r->word, "\xef\xbb\xbf", 3) == 0)
+            length = r->column = 0;
+        kept = is_space(c) ? kept : length;
+    }
+    r->word[kept] = '\0';
+    return kept > 0;
 }
 
 static void need_word(struct reader *r, const char *what)
@@ -88,6 +109,16 @@ float read_float(struct reader *r, const char *what)
     snprintf(expected, sizeof expected, "%s%s", what,
              *end ? "" : " that is finite as a float");
     reject(r, expected);
+}
+
+double read_double(struct reader *r, const char *what)
+{
+    need_word(r, what);
+    char *end = NULL;
+    double value = strtod(r->word, &end);
+    if (*end || !isfinite(value))
+        reject(r, what);
+    return value;
 }
 
 void reader_open(struct reader *r, const char *path)

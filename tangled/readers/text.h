@@ -17,6 +17,10 @@ void reader_open(struct reader *, const char *path);
 int64_t read_integer(struct reader *, const char *what, int64_t least,
                      int64_t most);
 float read_float(struct reader *, const char *what);
+double read_double(struct reader *, const char *what);
+// The next line that is not blank, trimmed and cut to fit r->word. False at
+// the end of the file.
+bool read_line(struct reader *);
 // Fails now if the rest of the file is too short to hold `count` numbers.
 void reader_expect(struct reader *, double count, const char *what);
 // Fails if any word is left.

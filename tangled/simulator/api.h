@@ -15,6 +15,7 @@ enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 enum { cudaHostRegisterDefault };
 typedef void *cudaEvent_t, *cudaStream_t;
 struct cudaFuncAttributes {
+    int numRegs;
 };
 
 struct cudaDeviceProp {
@@ -59,6 +60,7 @@ SIM_NOTHING(cudaEventDestroy)
 SIM_NOTHING(cudaEventRecord)
 SIM_NOTHING(cudaEventSynchronize)
 SIM_NOTHING(cudaFuncGetAttributes)
+SIM_NOTHING(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
 SIM_NOTHING(cudaHostRegister)
 SIM_NOTHING(cudaHostUnregister)
 

@@ -19,7 +19,7 @@ from .document import Answer, Claim, Exercise, Figure, Part, Reference, Score
 from .views import NotMeasured, Row, Rows
 
 DIRECTIVE = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
-BUILTINS = "abs all any float int len max min range round sorted str sum zip".split()
+BUILTINS = "abs all any dict float int len max min range round sorted str sum zip"
 
 
 class NoResults(NotMeasured):
@@ -33,7 +33,7 @@ class Filler:
         self.program, self.machine = program, machine
         self.unmeasured: dict[str, Exception] = {}
         self.names: dict[str, Any] = {
-            "__builtins__": {name: getattr(builtins, name) for name in BUILTINS},
+            "__builtins__": {name: getattr(builtins, name) for name in BUILTINS.split()},
             "results": self.results,
             "claim": lambda holds: Claim(bool(holds)),
             "score": Score,
@@ -48,6 +48,7 @@ class Filler:
             "bars": partial(plots.bars, program),
             "curves": partial(plots.curves, program),
             "diagram": lambda name, height: Figure(name, height=height),
+            "drawing": plots.drawing,
             "table": tables.table,
             "settings": tables.settings,
             "ladder": tables.ladder,
@@ -71,7 +72,9 @@ class Filler:
         if not records:
             raise NoResults(f"there is no {path}")
         stale = bool(results.staleness(experiment, records))
-        return Rows([Row(r, self.machine, stale) for r in records]).where(**wanted)
+        return Rows([Row(r, self.machine, stale, path) for r in records]).where(
+            **wanted
+        )
 
     def evaluate(self, expression: str) -> Any:
         tree = ast.parse(f"({expression})", mode="eval")

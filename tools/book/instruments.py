@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -30,9 +31,11 @@ METRICS = {
         "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
         "smsp__inst_executed_op_shared_atom.sum",
     ],
-    # The simulator has no counterpart of these two.
+    # The simulator has no counterpart of the rest.
     "load_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"],
     "store_conflicts": ["l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum"],
+    "warp_instructions": ["smsp__inst_executed.sum"],
+    "thread_instructions": ["smsp__thread_inst_executed.sum"],
 }
 
 
@@ -80,7 +83,7 @@ def totals(launches: list[Record]) -> Record:
         counter: str(sum(number(launch, m) for launch in launches for m in metrics))
         for counter, metrics in METRICS.items()
     }
-    kernel = launches[0]["Kernel Name"]
+    kernel = re.sub(r"[^\w:]", "_", launches[0]["Kernel Name"])
     return {"kernel": kernel, "launches": str(len(launches)), **counts, "atomics": ""}
 
 

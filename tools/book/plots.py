@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Callable, Union
 
-from . import text
+from . import results, text
 from .document import Figure
 from .project import TANGLED, BookError, build_folder, call, read_text, write_text
 from .views import Row, Rows
@@ -23,7 +23,7 @@ def colour(program: str, row: Row) -> int:
     """A rung's colour is fixed by its place in its program's table."""
     special = {"peer": PEER, "demo": DEMO}.get(row.role)
     if special or row.yardstick:
-        return special or YARDSTICK
+        return YARDSTICK if row.yardstick or not special else special
     table = read_text(TANGLED / program / "rungs.def")
     names = re.findall(rf"RUNG\((\w+), (?!PEER|DEMO)\w+, {row.device.upper()}", table)
     return PALETTE[names.index(row.rung) % len(PALETTE) if row.rung in names else 0]
@@ -55,7 +55,14 @@ def bars(program: str, name: str, rows: Rows, y: Measure = "rate") -> Figure:
         values = with_quartiles(row, y)
         label = text.figures(values[0])
         lines.append(line(row.rung, *values, colour(program, row), label))
-    return Figure(name, "\n".join(lines) + "\n", rows, 0.65 + 0.24 * len(lines))
+    longest = {"longest": float(max(len(row.rung) for row in rows))}
+    height = 0.65 + 0.24 * len(lines)
+    return Figure(name, "\n".join(lines) + "\n", rows, height, longest)
+
+
+def drawing(name: str, rows: Rows, height: float) -> Figure:
+    """A figure of the numbers that the program attached to its results."""
+    return Figure(name, results.load_attachment(rows.first.path), rows, height)
 
 
 def curves(

@@ -25,6 +25,7 @@ class Experiment:
     name: str
     runs: dict[str, list[list[str]]]  # the argument lists, at each scale
     tool: str  # one of TOOLS
+    attach: str  # the option with which the program writes a file to keep, or ""
 
     def __str__(self) -> str:
         return f"{self.program}/{self.name}"
@@ -60,7 +61,8 @@ def experiments(program: str) -> list[Experiment]:
                 scale: [shlex.split(run) for run in text.splitlines() if run]
                 for scale, text in lines.items()
             }
-            found.append(Experiment(program, name, runs, tool))
+            attach = parser.get(name, "attach", fallback="")
+            found.append(Experiment(program, name, runs, tool, attach))
     except (configparser.Error, ValueError) as error:
         raise BookError(f"{path}: {error}") from None
     return found

@@ -34,12 +34,15 @@ PATTERNS = {
 TIMED = dict.fromkeys(("seconds", "seconds_low", "seconds_high"), NUMBER)
 COUNTERS = """launches load_requests load_sectors store_requests store_sectors
 shared_load_passes shared_store_passes atomic_requests""".split()
-OPTIONAL_COUNTERS = ("atomics", "load_conflicts", "store_conflicts")
+OPTIONAL_COUNTERS: tuple[str, ...] = ("atomics", "load_conflicts", "store_conflicts")
+OPTIONAL_COUNTERS += ("warp_instructions", "thread_instructions")
 COUNTED = {
     "kernel": r"[\w:]*",
     **dict.fromkeys(COUNTERS, r"\d+"),
     **dict.fromkeys(OPTIONAL_COUNTERS, r"\d*"),
 }
+NOTE = rf"\w+=-?(?:{NUMBER}|inf|nan)"
+OPTIONAL = {"notes": f"(?:{NOTE}(?: {NOTE})*)?"}
 REQUIRED = (*PATTERNS, *TIMED, "hardware", "build", "library")
 REQUIRED += ("method", "source", "commands")
 
@@ -55,7 +58,7 @@ def check(record: Record) -> None:
             "release reads"
         )
     counted = "kernel" in record
-    patterns = {**PATTERNS, **(COUNTED if counted else TIMED)}
+    patterns = {**PATTERNS, **OPTIONAL, **(COUNTED if counted else TIMED)}
     for column, pattern in patterns.items():
         if not re.fullmatch(pattern, record.get(column, ""), re.ASCII):
             raise ValueError(f"{record.get(column, '')!r} is not a valid {column}")
@@ -86,6 +89,19 @@ def load(path: Path) -> list[Record]:
     except (csv.Error, ValueError) as error:
         raise BookError(f"{path}:{max(reader.line_num, 1)}: {error}") from None
     return records
+
+
+def load_attachment(path: Path) -> str:
+    """The numbers kept beside a results file, with tabs between them."""
+    beside = path.with_suffix(".dat")
+    lines = [line.split() for line in read_text(beside).splitlines()]
+    word = re.compile(f"-?{NUMBER}", re.ASCII)
+    for number, line in enumerate(lines, 1):
+        if not all(map(word.fullmatch, line)):
+            raise BookError(f"{beside}:{number}: expected only numbers")
+    if not any(lines):
+        raise BookError(f"{beside}: the file has no numbers")
+    return "".join("\t".join(line) + "\n" for line in lines)
 
 
 def save(path: Path, records: list[Record]) -> None:

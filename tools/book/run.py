@@ -7,12 +7,22 @@ import os
 import subprocess
 import sys
 import tarfile
+import tempfile
 import time
+from pathlib import Path
 
 from . import machine, results
 from .instruments import INSTRUMENTS, Unavailable
 from .programs import TOOLS, Experiment, experiments, program_names, source_hash
-from .project import RESULTS, BookError, build_folder, machine_name, switch
+from .project import (
+    RESULTS,
+    BookError,
+    build_folder,
+    machine_name,
+    read_text,
+    switch,
+    write_text,
+)
 from .results import Record
 
 
@@ -25,7 +35,35 @@ def chosen_programs() -> list[str]:
     return only or names
 
 
-def measure(experiment: Experiment, scale: str, said: set[str]) -> list[Record]:
+def with_course_data(arguments: list[str]) -> list[str]:
+    """Put the folder's name into each argument that starts with COURSE_DATA/."""
+    found = []
+    for word in arguments:
+        head, _, rest = word.partition("/")
+        if head == "COURSE_DATA":
+            folder = os.environ.get(head)
+            if not folder or not Path(folder, rest).is_file():
+                raise Unavailable(f"COURSE_DATA does not name a folder with {rest}")
+            word = str(Path(folder, rest).absolute())
+        found.append(word)
+    return found
+
+
+def run_line(
+    experiment: Experiment, arguments: list[str]
+) -> tuple[list[Record], str, str]:
+    """The rows, the remarks, and the text of the attached file if there is one."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "attached"
+        more = [experiment.attach, str(file)] if experiment.attach else []
+        instrument = INSTRUMENTS[experiment.tool]
+        rows, remarks = instrument(experiment.program, [*arguments, *more])
+        return rows, remarks, read_text(file) if file.exists() else ""
+
+
+def measure(
+    experiment: Experiment, scale: str, said: set[str]
+) -> tuple[list[Record], list[str]]:
     """Run one experiment. `said` holds the remarks that were already shown."""
     stamp = {
         "scale": scale,
@@ -33,16 +71,17 @@ def measure(experiment: Experiment, scale: str, said: set[str]) -> list[Record]:
         "source": source_hash(experiment.program),
         "commands": experiment.fingerprint(scale),
     }
-    records = []
+    records, files = [], []
     for arguments in experiment.runs[scale]:
         print(f"    {experiment.program} {' '.join(arguments)}", flush=True)
-        rows, remarks = INSTRUMENTS[experiment.tool](experiment.program, arguments)
+        rows, remarks, attached = run_line(experiment, with_course_data(arguments))
+        files += [attached] if attached else []
         for remark in remarks.splitlines():
             if remark not in said:
                 said.add(remark)
                 print(f"      {remark}", flush=True)
         records += [{**row, **stamp} for row in rows]
-    return records
+    return records, files
 
 
 def reason_to_keep(experiment: Experiment, old: list[Record], scale: str) -> str:
@@ -64,7 +103,7 @@ def record(experiment: Experiment, said: set[str]) -> str:
         return f"kept {path}: {why}"
     start = time.monotonic()
     try:
-        new = measure(experiment, scale, said)
+        new, files = measure(experiment, scale, said)
     except Unavailable as reason:
         return f"skipped: {reason}"
     if not new:
@@ -72,6 +111,8 @@ def record(experiment: Experiment, said: set[str]) -> str:
     lost = {row["device"] for row in old} - {row["device"] for row in new}
     if lost and not switch("FORCE"):
         return f"kept {path}: this run has no {lost.pop()} rows; FORCE=1 replaces it"
+    if files:
+        write_text(path.with_suffix(".dat"), "\n\n".join(files))
     results.save(path, new)
     return f"wrote {path} in {time.monotonic() - start:.0f} s"
 

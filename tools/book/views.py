@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 from typing import Any, Callable, Iterator
 
 from . import text
@@ -29,10 +30,10 @@ def value(number: float, show: Callable[[float], str]) -> Value:
 
 
 class Row:
-    """One rung at one size and setting. Its params read as attributes too."""
+    """One rung at one size and setting. Its params and notes read as attributes too."""
 
-    def __init__(self, record: Record, machine: str, stale: bool) -> None:
-        self.record, self.machine, self.stale = record, machine, stale
+    def __init__(self, record: Record, machine: str, stale: bool, path: Path) -> None:
+        self.record, self.machine, self.stale, self.path = record, machine, stale, path
         self.rung, self.role = record["rung"], record["role"]
         self.device, self.unit = record["device"], record["unit"]
         self.dims = tuple(int(n) for n in record["size"].split("x"))
@@ -51,6 +52,8 @@ class Row:
         self.library = text.escape(record["library"])
         pairs = (pair.split("=") for pair in record["params"].split())
         self.params = {k: int(v) if v.isdigit() else v for k, v in pairs}
+        notes = (note.split("=") for note in record.get("notes", "").split())
+        self.notes = {k: int(v) if v.isdigit() else float(v) for k, v in notes}
 
     def read_times(self, record: Record) -> None:
         self.seconds = value(float(record["seconds"]), text.seconds)
@@ -61,13 +64,13 @@ class Row:
         self.rate = value(self.work / self.seconds, lambda x: text.rate(x, self.unit))
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self.params:
+        if (found := self.get(name)) is None:
             raise NotMeasured(f"{self.rung} has no column or setting named {name}")
-        return self.params[name]
+        return found
 
     def get(self, name: str) -> Any:
         """An attribute, or None where this row has no such setting."""
-        return self.__dict__.get(name, self.params.get(name))
+        return self.__dict__.get(name, self.params.get(name, self.notes.get(name)))
 
 
 class Rows:

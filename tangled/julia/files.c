@@ -1,0 +1,52 @@
+// Tangled from chapters/04-julia.nw; edit that file.
+#include "julia/escape.h"
+#include "julia/job.h"
+#include "readers/output.h"
+
+static void print_points(FILE *file, const struct job *job)
+{
+    for (size_t y = 0; y < job->d; y++)
+        for (size_t x = 0; x < job->d; x++)
+            if (job->times[x + y * job->d] == LIMIT)
+                fprintf(file, "%zu %zu \n", x, y);
+}
+
+static void print_image(FILE *file, const struct job *job)
+{
+    fprintf(file, "P5\n%zu %zu\n255\n", job->d, job->d);
+    for (size_t e = 0; e < job->d * job->d; e++)
+        putc(job->times[e] == LIMIT ? 255 : 0, file);
+}
+
+static void print_times(FILE *file, const struct job *job)
+{
+    for (size_t e = 0; e < job->d * job->d; e++)
+        fprintf(file, "%d%c", job->times[e], (e + 1) % job->d ? ' ' : '\n');
+}
+
+static void save(const struct job *job, const char *path,
+                 void (*print)(FILE *, const struct job *))
+{
+    struct output output;
+    if (path) {
+        print(output_open(&output, path), job);
+        output_commit(&output);
+    }
+}
+
+void write_files(const struct job *job, const char *points, const char *image,
+                 const char *times)
+{
+    save(job, points, print_points);
+    save(job, image, print_image);
+    save(job, times, print_times);
+}
+
+void cpu_write_points(struct job *job)
+{
+    FILE *file = tmpfile();
+    if (!file)
+        die(BAD_INPUT, "cannot make a temporary file");
+    print_points(file, job);
+    fclose(file);
+}

@@ -1,0 +1,8 @@
+# Tangled from chapters/04-julia.nw; edit that file.
+set logscale xy
+set xtics (250, 500, 1000, 2000, 4000, 8000)
+set xrange [220:9000]
+set xlabel "D"
+set ylabel "microseconds"
+set key top left
+load "curves.gp"

@@ -1,0 +1,7 @@
+// Tangled from chapters/06-primes.nw; edit that file.
+#include "primes/job.h"
+
+const char *no_offload(void)
+{
+    return "built without openacc";
+}

@@ -1,0 +1,7 @@
+# Tangled from chapters/06-primes.nw; edit that file.
+set logscale xy
+set format xy "10^{%L}"
+set xlabel "the limit X"
+set ylabel "seconds"
+set key outside right top
+load "curves.gp"

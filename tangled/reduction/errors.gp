@@ -1,0 +1,11 @@
+# Tangled from chapters/05-reduction.nw; edit that file.
+set logscale x 2
+set logscale y
+set format x "2^{%L}"
+set format y "10^{%L}"
+set xtics 1024, 8
+set xrange [700:4e8]
+set xlabel "N"
+set key outside right top
+set ylabel "relative error"
+load "curves.gp"

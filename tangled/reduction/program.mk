@@ -1,0 +1,2 @@
+# Tangled from chapters/05-reduction.nw; edit that file.
+LIBRARIES = cuda cub

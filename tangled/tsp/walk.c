@@ -1,0 +1,23 @@
+// Tangled from chapters/07-tsp.nw; edit that file.
+#include <omp.h>
+
+#define WALKS static inline
+#define LANE 0
+#define LANES 1
+#define together()
+#define best_of_lanes(key) (key)
+#include "tsp/walker.h"
+
+static void on_cpu(struct crowd *crowd, struct round round)
+{
+#pragma omp parallel for
+    for (int me = 0; me < crowd->walkers; me++) {
+        uint16_t memory[4 * MOST_CITIES];
+        take_turn(*crowd, me, round, memory);
+    }
+}
+
+void cpu_search(struct job *job)
+{
+    search(job, omp_get_max_threads(), on_cpu);
+}

@@ -1,0 +1,53 @@
+// Tangled from chapters/07-tsp.nw; edit that file.
+#include "harness/launch.cuh"
+
+static __device__ int64_t best_of_lanes(int64_t key)
+{
+    for (int gap = 16; gap > 0; gap /= 2)
+        key = max(key, __shfl_xor_sync(~0U, key, gap));
+    return key;
+}
+
+#define WALKS static __device__ inline
+#define LANE ((int)threadIdx.x)
+#define LANES 32
+#define together() __syncwarp()
+#include "tsp/walker.h"
+
+constexpr size_t WALKERS = 16; // on each multiprocessor, if they fit
+
+static __global__ void walkers(struct crowd crowd, struct round round)
+{
+    extern __shared__ uint16_t memory[];
+    take_turn(crowd, blockIdx.x, round, memory);
+}
+
+static void on_gpu(struct crowd *host, struct round round)
+{
+    size_t n = host->map.n, count = host->walkers;
+    size_t lengths = 8 * count, costs = 4 * n * n, tours = 2 * count * n;
+    size_t nears = 2 * n * NEAREST;
+    struct crowd gpu = *host;
+    gpu.lengths = (int64_t *)gpu_scratch(lengths + costs + tours + nears);
+    gpu.map.cost = (int32_t *)(gpu.lengths + count);
+    gpu.tours = (uint16_t *)(gpu.map.cost + n * n);
+    gpu.map.near = gpu.tours + count * n;
+    if (round.number == 0) {
+        gpu_upload(gpu.map.cost, host->map.cost, costs);
+        gpu_upload(gpu.map.near, host->map.near, nears);
+    } else {
+        gpu_upload(gpu.lengths, host->lengths, lengths);
+        gpu_upload(gpu.tours, host->tours, tours);
+    }
+    walkers<<<count, 32, 8 * n>>>(gpu, round);
+    gpu_download(host->lengths, gpu.lengths, lengths);
+    gpu_download(host->tours, gpu.tours, tours);
+}
+
+extern "C" void gpu_search(struct job *job)
+{
+    const cudaDeviceProp &gpu = gpu_properties();
+    size_t fit = gpu.sharedMemPerBlockOptin / (8 * (size_t)job->n + 1024);
+    int each = (int)smaller(fit, WALKERS);
+    search(job, only_checking() ? 2 : each * gpu.multiProcessorCount, on_gpu);
+}

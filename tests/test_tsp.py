@@ -1,0 +1,130 @@
+"""The samplers, the search and the reader of TSPLIB's files."""
+
+import csv
+import math
+
+import pytest
+from conftest import BUILD, ROOT, complaint, rows, run
+
+TSP, SIM = BUILD / "bin/tsp", BUILD / "sim/tsp"
+FAST = ["--repeat", 1, "--warm"]
+BEST = [0, 5, 8, 3, 10, 4, 7, 9, 2, 1, 6]
+
+
+def answer(done):
+    said = dict(line.split(": ") for line in done.stdout.splitlines())
+    return float(said["length"]), [int(city) for city in said["tour"].split()]
+
+
+def test_every_tour_proves_the_known_optimum(tmp_path):
+    out = tmp_path / "tsp.dat"
+    length, tour = answer(run(TSP, "--rung", "cpu_every", "--out", out, *FAST))
+    assert length == 3304.021 and tour in (BEST, [0, *BEST[:0:-1]])
+    points = [tuple(map(float, line.split())) for line in out.read_text().splitlines()]
+    assert len(points) == 12 and points[0] == points[-1]
+    assert points[0] == pytest.approx((246.1991, 3.8489), abs=1e-4)
+    assert sum(map(math.dist, points, points[1:])) == pytest.approx(length, abs=0.01)
+
+
+@pytest.mark.parametrize("rung", ["cpu_serial", "cpu_packed", "gpu_plain --block 8"])
+def test_a_sampler_is_as_lucky_as_a_uniform_one(rung):
+    options = ["--size", 6, "--trials", 40, "--attempts", 4000, "--threads", 1]
+    (row,) = rows(run(SIM, "--rung", *rung.split(), *options, "--csv"))
+    lucky = float(row["notes"].rpartition("lucky=")[2])
+    assert lucky == pytest.approx(1 - (1 - 2 / 120) ** 40, abs=0.03)
+
+
+def test_the_packed_samplers_agree_on_both_processors():
+    options = ["--cities", 14, "--trials", 5003, "--rung"]
+    assert answer(run(SIM, *options, "cpu_packed")) == answer(
+        run(SIM, *options, "gpu_packed")
+    )
+
+
+def test_the_tables_of_swaps_reach_different_tours():
+    options = ["--rung", "gpu_tabled", "--trials", 1, "--seed"]
+    tours = [answer(run(SIM, *options, seed))[1] for seed in range(120)]
+    for place in range(1, 11):
+        assert {tour[place] for tour in tours} == set(range(1, 11))
+
+
+@pytest.mark.parametrize("program", [TSP, SIM])
+def test_a_file_is_searched(program):
+    done = run(program, "--tsplib", ROOT / "data/inputs/ring.tsp", "--seconds", 0.05)
+    length, tour = answer(done)
+    assert "_search" in done.stderr and sorted(tour) == list(range(1, 25))
+    assert length == pytest.approx(24 * 1000 * math.sin(math.pi / 24), abs=12)
+
+
+def test_the_search_finds_tsplibs_optima(course_data):
+    folder = course_data / "tsplib"
+    with open(folder / "optima.tsv") as table:
+        for line in csv.DictReader(table, delimiter="\t"):
+            options = ["--tsplib", folder / (line["name"] + ".tsp"), "--csv"]
+            if line["tour_file"] != "-":
+                given = ["--tour", folder / line["tour_file"], "--trials", 1, *FAST]
+                (row,) = rows(run(TSP, *options, *given))
+                assert f"optimum={line['optimum']}" in row["notes"].split()
+            if int(line["cities"]) <= 100:
+                given = ["--optimum", line["optimum"], "--seconds", 60]
+                (row,) = rows(run(TSP, *options, *given))
+                assert f"length={line['optimum']}" in row["notes"].split()
+
+
+HEAD = "TYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: "
+POINTS = "\nNODE_COORD_SECTION\n1 0 0\n2 30 40\n3 30 0\n4 0 40\nEOF\n"
+PLANE = HEAD + "EUC_2D" + POINTS
+
+
+def listed(form, numbers):
+    return f"{HEAD}EXPLICIT\nEDGE_WEIGHT_FORMAT: {form}\nEDGE_WEIGHT_SECTION\n{numbers}"
+
+
+def solve(tmp_path, text, *more, status=0):
+    path = tmp_path / 'a "case", 1.tsp'
+    path.write_bytes(text.encode())
+    return run(TSP, "--tsplib", path, "--seconds", 0.01, *more, status=status)
+
+
+@pytest.mark.parametrize(
+    "text, length",
+    [
+        (PLANE, 140),
+        ("\ufeff" + PLANE.replace("\n", " \r\n").replace(":", " :"), 140),
+        ("COMMENT: Zürich: " + "x" * 500 + "\n" + PLANE[:-5], 140),
+        (HEAD + "ATT" + POINTS, 46),
+        (listed("UPPER_ROW", "5 3 4 4\n3 5"), 14),
+        (listed("LOWER_DIAG_ROW", "0 5 0 3 4 0 4 3 5 0\nEOF"), 14),
+        (listed("FULL_MATRIX", "0 5 3 4 5 0 4 3 3 4 0 5 4 3 5 0\n"), 14),
+    ],
+)
+def test_each_form_of_file_is_read(tmp_path, text, length):
+    assert answer(solve(tmp_path, text))[0] == length
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("", "DIMENSION and EDGE_WEIGHT_TYPE"),
+        (PLANE.replace("TSP", "ATSP"), "symmetric"),
+        (PLANE.replace("EUC_2D", "MAN_3D"), "MAN_3D"),
+        (PLANE.replace(": 4", ": 0"), "DIMENSION"),
+        (PLANE.replace(": 4", ": 4000"), "too short"),
+        (PLANE.replace(": 4", ": 3"), "4 0 40"),
+        (PLANE.replace("4 0 40\n", ""), "found 'EOF'"),
+        (PLANE.replace("4 0 40", "3 0 40"), "second line for city '3'"),
+        (PLANE.replace("0 40\nE", "0 nan\nE"), "a coordinate"),
+        (PLANE.replace("0 40\nE", "0 1e300\nE"), "apart"),
+        (listed("UPPER_COL", "5 3 4 4 3 5"), "UPPER_COL"),
+        (listed("UPPER_ROW", "5 3 4 4 3 -5"), "a distance"),
+        (listed("FULL_MATRIX", "0 5 3 4 6 0 4 3 3 4 0 5 4 3 5 0"), "not symmetric"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_is_written(tmp_path, text, cause):
+    done = solve(tmp_path, text, "--out", tmp_path / "out", status=2)
+    assert cause in complaint(done) and not (tmp_path / "out").exists()
+
+
+def test_a_tour_that_beats_the_stated_optimum_is_wrong(tmp_path):
+    done = solve(tmp_path, PLANE, "--optimum", 141, status=1)
+    assert "beats the optimum" in done.stderr
