@@ -27,3 +27,17 @@ void output_commit(struct output *o)
         die(BAD_INPUT, "cannot write %s: %s", o->path, strerror(cause));
     }
 }
+
+void print_integer(FILE *file, int64_t value, char after)
+{
+    char digits[20];
+    int count = 0;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    for (; count == 0 || rest > 0; rest /= 10)
+        digits[count++] = (char)('0' + rest % 10);
+    if (value < 0)
+        putc_unlocked('-', file);
+    while (count > 0)
+        putc_unlocked(digits[--count], file);
+    putc_unlocked(after, file);
+}

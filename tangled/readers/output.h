@@ -2,6 +2,7 @@
 // Files that are written whole or not at all.
 #pragma once
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 struct output {
@@ -12,3 +13,4 @@ struct output {
 
 FILE *output_open(struct output *, const char *path);
 void output_commit(struct output *);
+void print_integer(FILE *, int64_t, char after);

@@ -1,5 +1,6 @@
 // Tangled from chapters/91-readers.nw; edit that file.
 #include "readers/text.h"
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,9 +9,13 @@
 
 static int next_character(struct reader *r)
 {
-    int c = getc_unlocked(r->file);
-    if (c == EOF && ferror(r->file))
-        die(BAD_INPUT, "%s: %s", r->name, strerror(errno));
+    if (r->at == r->end) {
+        r->at = 0, r->end = fread(r->buffer, 1, BUFFERED, r->file);
+        r->buffer[r->end] = '\0';
+        if (ferror(r->file))
+            die(BAD_INPUT, "%s: %s", r->name, strerror(errno));
+    }
+    int c = r->at < r->end ? (unsigned char)r->buffer[r->at++] : EOF;
     r->line += c == '\n';
     r->column = c == '\n' ? 0 : r->column + 1;
     return c;
@@ -85,13 +90,53 @@ static _Noreturn void reject(const struct reader *r, const char *expected)
         r->word_column, expected, r->word);
 }
 
+static bool quick_integer(struct reader *r, int64_t *value, int64_t least,
+                          int64_t most)
+{
+    const char *c = r->buffer + r->at;
+    size_t line = r->line, column = r->column;
+    for (; is_space(*c); c++)
+        line += *c == '\n', column = *c == '\n' ? 0 : column + 1;
+    int minus = *c == '-';
+    // find the count of digits after any minus, and their sum
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t sum = 0;
+    memcpy(&sum, c + minus, 8);
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+        sum = __builtin_bswap64(sum);
+    sum ^= '0' * ones;
+    uint64_t others = ((sum + 118 * ones) | sum) & 128 * ones;
+    int count = others ? __builtin_ctzll(others) / 8 : 8;
+    sum <<= (64 - 8 * count) % 64;
+    sum = (sum * 10 + (sum >> 8)) & 0x00ff00ff00ff00ff;
+    sum = (sum * 100 + (sum >> 16)) & 0x0000ffff0000ffff;
+    sum = (sum * 10000 + (sum >> 32)) & 0xffffffff;
+    for (; count >= 8 && count < 18 && isdigit((unsigned char)c[minus + count]);
+         count++)
+        sum = 10 * sum + (c[minus + count] - '0');
+    int length = minus + count;
+    *value = minus ? -(int64_t)sum : (int64_t)sum;
+    if (!count || !is_space(c[length]) || *value < least || *value > most)
+        return false;
+    memcpy(r->word, c, 24);
+    r->word[length] = '\0';
+    r->word_line = line, r->word_column = column + 1;
+    r->line = line + (c[length] == '\n');
+    r->column = (column + length + 1) * (c[length] != '\n');
+    r->at = c + length + 1 - r->buffer;
+    return true;
+}
+
 int64_t read_integer(struct reader *r, const char *what, int64_t least,
                      int64_t most)
 {
+    int64_t value = 0;
+    if (quick_integer(r, &value, least, most))
+        return value;
     need_word(r, what);
     char *end = NULL, expected[200];
     errno = 0;
-    int64_t value = strtoll(r->word, &end, 10);
+    value = strtoll(r->word, &end, 10);
     if (!*end && !errno && value >= least && value <= most)
         return value;
     snprintf(expected, sizeof expected, "%s (a whole number from %jd to %jd)",
@@ -135,7 +180,8 @@ void reader_expect(struct reader *r, double count, const char *what)
     struct stat status;
     if (fstat(fileno(r->file), &status) != 0 || !S_ISREG(status.st_mode))
         return;
-    if ((double)(status.st_size - ftello(r->file)) < 2 * count - 1)
+    size_t left = status.st_size - ftello(r->file) + (r->end - r->at);
+    if ((double)left < 2 * count - 1)
         die(BAD_INPUT, "%s:%zu: the file is too short for the %.0f %s promised",
             r->name, r->word_line, count, what);
 }

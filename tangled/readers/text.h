@@ -4,12 +4,16 @@
 #include "harness/base.h"
 #include <stdio.h>
 
+enum { BUFFERED = 1 << 16 };
+
 struct reader {
     FILE *file;
     const char *name;
     size_t line, column;           // of the last character read
     size_t word_line, word_column; // of the last word
     char word[128];
+    size_t at, end; // the part of the buffer that has not been read
+    char buffer[BUFFERED + 32];
 };
 
 // A NULL path means standard input.

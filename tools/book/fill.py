@@ -19,7 +19,8 @@ from .document import Answer, Claim, Exercise, Figure, Part, Reference, Score
 from .views import NotMeasured, Row, Rows
 
 DIRECTIVE = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
-BUILTINS = "abs all any dict float int len max min range round sorted str sum zip"
+BUILTINS = """abs all any dict float int len max min range round sorted str sum
+zip""".split()
 
 
 class NoResults(NotMeasured):
@@ -33,7 +34,7 @@ class Filler:
         self.program, self.machine = program, machine
         self.unmeasured: dict[str, Exception] = {}
         self.names: dict[str, Any] = {
-            "__builtins__": {name: getattr(builtins, name) for name in BUILTINS.split()},
+            "__builtins__": {name: getattr(builtins, name) for name in BUILTINS},
             "results": self.results,
             "claim": lambda holds: Claim(bool(holds)),
             "score": Score,

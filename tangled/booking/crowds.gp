@@ -1,0 +1,8 @@
+# Tangled from chapters/19-booking.nw; edit that file.
+set logscale xy
+set format y "10^{%L}"
+set xrange [0.8:12500]
+set xlabel "trains"
+set ylabel "microseconds"
+set key outside right top
+load "curves.gp"

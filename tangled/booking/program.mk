@@ -1,0 +1,2 @@
+# Tangled from chapters/19-booking.nw; edit that file.
+LIBRARIES = cuda cub

@@ -1,0 +1,2 @@
+# Tangled from chapters/09-elementwise.nw; edit that file.
+LIBRARIES = cuda

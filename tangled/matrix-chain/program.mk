@@ -1,0 +1,2 @@
+# Tangled from chapters/14-matrix-chain.nw; edit that file.
+LIBRARIES = cuda cublas ptx

@@ -1,0 +1,6 @@
+# Tangled from chapters/18-scheduling.nw; edit that file.
+set xlabel "cores, M"
+set ylabel "nanoseconds a task"
+set yrange [0:*]
+set key outside right top
+load "curves.gp"

@@ -1,0 +1,3 @@
+# Tangled from chapters/18-scheduling.nw; edit that file.
+set xlabel "nanoseconds for each task"
+load "bars.gp"
