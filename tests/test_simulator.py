@@ -209,8 +209,11 @@ def test_every_barrier_in_the_book_is_needed(project, chapter, number):
         project.make(program)
     finally:
         project.write(path, original)
-    said = complaint(run(project.root / program, "--check", status=1))
-    assert said.startswith(f"error: {path}:") and "race" in said
+    done = run(project.root / program, "--check", status=1)
+    said = done.stderr.splitlines()[-1]
+    # An index that is read too soon may go astray before its writer has run.
+    assert said.startswith(f"error: {path}:")
+    assert re.search("race|is misaligned|is outside", said)
 
 
 def test_the_right_kernels_are_real_cuda(project):
