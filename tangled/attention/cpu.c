@@ -30,7 +30,7 @@ static void softmax(double *s, size_t n, size_t dk)
 
 static void by_rows(const struct attention *a, dot_loop *dot, axpy_loop *axpy)
 {
-    double *s = workspace(a->n);
+    double *s = workspace(a->n, sizeof(double));
     memset(a->r, 0, a->m * a->dv * sizeof(double));
     for (size_t i = 0; i < a->m; i++) {
         for (size_t j = 0; j < a->n; j++)
@@ -44,7 +44,7 @@ static void by_rows(const struct attention *a, dot_loop *dot, axpy_loop *axpy)
 static void by_blocks(const struct attention *a, dot_loop *dot, axpy_loop *axpy)
 {
     size_t block = knob("block"), n = a->n, dk = a->dk, dv = a->dv;
-    double *s = workspace(smaller(block, a->m) * n);
+    double *s = workspace(smaller(block, a->m) * n, sizeof(double));
     memset(a->r, 0, a->m * dv * sizeof(double));
     for (size_t i0 = 0; i0 < a->m; i0 += block) {
         size_t rows = smaller(block, a->m - i0);
@@ -65,9 +65,8 @@ static void by_blocks(const struct attention *a, dot_loop *dot, axpy_loop *axpy)
 
 static const struct loops *noted_loops(void)
 {
-    const struct loops *loops = best_loops();
-    note_library("%s vectors", vectors_in_use);
-    return loops;
+    note_vectors();
+    return best_loops();
 }
 
 #define PLAIN plain_dot, plain_axpy

@@ -1,7 +1,8 @@
 // Tangled from chapters/20-attention.nw; edit that file.
 // The fused rung, in the names that vectorised.h uses.
 
-enum { PANEL = WIDE * LANES };
+typedef double number;
+#include "sgemm/tile.h"
 
 typedef union {
     vector v[WIDE];
@@ -14,12 +15,6 @@ struct block {
     line *scores;
 };
 
-// Unrolled, so that the tile can live in registers.
-#define UNROLL _Pragma("GCC unroll 8")
-#define FOR_THE_TILE(i, j)                     \
-    UNROLL for (int(i) = 0; (i) < TALL; (i)++) \
-        UNROLL for (int(j) = 0; (j) < WIDE; (j)++)
-
 TARGET static inline void multiply(line *out, const line *old_scale,
                                    const double *numbers, const line *in,
                                    size_t depth)
@@ -28,22 +23,9 @@ TARGET static inline void multiply(line *out, const line *old_scale,
     FOR_THE_TILE (row, part)
         tile[row][part] =
             old_scale ? out[row].v[part] * old_scale->v[part] : (vector){0};
-    for (size_t t = 0; t < depth; t++, numbers += TALL)
-        FOR_THE_TILE (row, part)
-            tile[row][part] =
-                madd(splat(numbers[row]), in[t].v[part], tile[row][part]);
+    accumulate(tile, numbers, 1, TALL, (const double *)in, PANEL, depth);
     FOR_THE_TILE (row, part)
         out[row].v[part] = tile[row][part];
-}
-
-// Strip by strip, to[t][r] = from[r * r_step + t * t_step].
-TARGET static inline void pack(double *to, const double *from, size_t rows,
-                               size_t r_step, size_t depth, size_t t_step)
-{
-    for (size_t r0 = 0; r0 < rows; r0 += TALL)
-        for (size_t t = 0; t < depth; t++)
-            for (size_t r = r0; r < r0 + TALL; r++)
-                *to++ = r < rows ? from[r * r_step + t * t_step] : 0;
 }
 
 TARGET static line reweigh(line *s, size_t keys, line *top, line *sum)
@@ -81,7 +63,8 @@ TARGET static void fused(const struct attention *a, size_t group, size_t keys)
     size_t key_room = tiles_in(smaller(keys, a->n), TALL) * TALL;
     size_t height = 2 + dk + dv_room;
     size_t lines = key_room + tiles_in(smaller(group, a->m), PANEL) * height;
-    double *memory = workspace(lines * PANEL + key_room * (dk + dv_room));
+    double *memory =
+        workspace(lines * PANEL + key_room * (dk + dv_room), sizeof(double));
     struct block b = {.scores = (line *)memory, .k = memory + lines * PANEL};
     b.v = b.k + key_room * dk;
     line *panels = b.scores + key_room;

@@ -4,18 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double *space;
-static size_t room;
-
-double *workspace(size_t doubles)
-{
-    if (doubles > room || !space) {
-        free(space);
-        space = allocate(room = doubles, sizeof(double));
-    }
-    return space;
-}
-
 static double flops(const size_t *size)
 {
     return 2 * (double)size[0] * (double)size[1] * (double)(size[2] + size[3]);
@@ -88,8 +76,7 @@ void job_destroy(struct job *job)
     free(a->q), free(a->k), free(a->v), free(a->r);
     gpu_free(g->q), gpu_free(g->k), gpu_free(g->v), gpu_free(g->r);
     free(job->counts), free(job->starts), free(job->expected), free(job);
-    free(space);
-    space = NULL;
+    release_workspace();
 }
 
 static void spoil(const struct attention *a, bool on_gpu)
@@ -111,7 +98,7 @@ void job_poison(struct job *job, const struct rung *rung)
     if (rung->kind == SQUARE) {
         const struct attention *a = &job->whole;
         size_t side = square_side((size_t[]){a->m, a->n, a->dk, a->dv});
-        double *x = workspace(3 * side * side);
+        double *x = workspace(3 * side * side, sizeof(double));
         for (size_t e = 0; e < 3 * side * side; e++)
             x[e] = 1 / (double)(1 + e % 1021);
     }

@@ -16,5 +16,4 @@ struct loops {
 };
 
 extern const struct loops avx512_loops, avx2_loops, portable_loops;
-extern const char *kind_of_vectors, *vectors_in_use;
 const struct loops *best_loops(void);

@@ -98,8 +98,7 @@ int main(int argc, char **argv)
                  &kind_of_scores, "usual,huge"},
                 {"phase", "time all, or only distribute, compute or gather",
                  &timed_phase, "all,distribute,compute,gather"},
-                {"vectors", "avx512, avx2 or portable (default: the widest)",
-                 &kind_of_vectors, "avx512,avx2,portable"},
+                VECTORS_OPTION,
             },
     };
     return harness_main(&problem, argc, argv);

@@ -13,7 +13,8 @@ static void with_dgemm(struct job *job)
 {
     const struct attention *a = &job->mine;
     size_t band = knob("band"), n = a->n, dk = a->dk, dv = a->dv;
-    double *s = workspace(smaller(band, a->m) * n), sums[MOST_BAND];
+    double *s = workspace(smaller(band, a->m) * n, sizeof(double)),
+           sums[MOST_BAND];
     for (size_t i0 = 0; i0 < a->m; i0 += band) {
         size_t rows = smaller(band, a->m - i0);
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, n, dk,
@@ -38,7 +39,7 @@ void cpu_square_dgemm(struct job *job)
 {
     const struct attention *a = &job->whole;
     size_t n = square_side((size_t[]){a->m, a->n, a->dk, a->dv});
-    double *x = workspace(3 * n * n); // as job_poison filled it
+    double *x = workspace(3 * n * n, sizeof(double)); // as job_poison filled it
     use_one_thread();
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, x, n,
                 x + n * n, n, 0, x + 2 * n * n, n);

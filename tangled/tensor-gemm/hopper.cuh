@@ -1,0 +1,79 @@
+// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+// Hopper's instructions, as functions. Shared addresses are 32-bit numbers.
+#pragma once
+#include "harness/launch.cuh"
+#include <cuda.h>
+
+inline decltype(&cuTensorMapEncodeTiled) encoder()
+{
+    static void *found;
+    if (!found)
+        CUDA(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &found,
+                                              12000, cudaEnableDefault));
+    return (decltype(&cuTensorMapEncodeTiled))found;
+}
+
+// clang-format off
+static __device__ void expect_threads(unsigned barrier, unsigned count)
+{
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+                 :: "r"(barrier), "r"(count) : "memory");
+}
+
+static __device__ void arrive(unsigned barrier)
+{
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];"
+                 :: "r"(barrier) : "memory");
+}
+
+static __device__ void arrive_and_expect(unsigned barrier, unsigned bytes)
+{
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                 :: "r"(barrier), "r"(bytes) : "memory");
+}
+
+static __device__ void wait(unsigned barrier, unsigned phase)
+{
+    unsigned done = 0;
+    while (!done) // NOLINT(bugprone-infinite-loop): the instruction sets it
+        asm volatile("{ .reg .pred p;"
+                     "mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
+                     "selp.u32 %0, 1, 0, p; }"
+                     : "=r"(done) : "r"(barrier), "r"(phase) : "memory");
+}
+
+static __device__ void copy_box(unsigned to, const CUtensorMap *map,
+                                unsigned line, int slab, unsigned barrier)
+{
+    asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global"
+                 ".mbarrier::complete_tx::bytes [%0], [%1, {%2,%3,%4}], [%5];"
+                 :: "r"(to), "l"(map), "r"(0), "r"(line), "r"(slab),
+                    "r"(barrier) : "memory");
+}
+
+#define TEN(n) "%" #n "0,%" #n "1,%" #n "2,%" #n "3,%" #n "4,%" \
+#n "5,%" #n "6,%" #n "7,%" #n "8,%" #n "9,"
+#define FOUR(i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
+#define SIXTEEN(i) FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12)
+
+template <int ADD> __device__ void wgmma(float (&d)[64], uint64_t a, uint64_t b)
+{
+    asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
+                 TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) "%60,%61,%62,%63},"
+                 "%64, %65, %66, 1, 1, 0, 0;"
+                 : SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48)
+                 : "l"(a), "l"(b), "n"(ADD));
+}
+
+template <int ADD> __device__ void wgmma(float (&d)[32], uint64_t a, uint64_t b)
+{
+    asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {"
+                 TEN() TEN(1) TEN(2) "%30,%31}, %32, %33, %34, 1, 1, 0, 0;"
+                 : SIXTEEN(0), SIXTEEN(16) : "l"(a), "l"(b), "n"(ADD));
+}
+
+template <int SUMS> __device__ void pin(float (&d)[SUMS])
+{
+    for (float &sum : d)
+        asm volatile("" : "+f"(sum) :: "memory");
+}

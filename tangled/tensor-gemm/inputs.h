@@ -1,0 +1,14 @@
+// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+// Inputs that try a product's accuracy, and the check of its answers.
+#pragma once
+#include "matmul/product.h"
+
+#define KINDS_OF_INPUT \
+    "signed,positive,wide,cancelling,huge,tiny,sparse,too-wide,infinite"
+extern const char *kind_of_input;
+extern const unsigned *flag_of_hand_over; // on the GPU; NULL if there is none
+
+C_LINKAGE struct job *create_inputs(const size_t *size, uint64_t seed);
+C_LINKAGE void poison_answer(struct job *, const struct rung *);
+C_LINKAGE struct verdict check_answer(struct job *, const struct rung *);
+C_LINKAGE const char *no_tensor_cores(void);

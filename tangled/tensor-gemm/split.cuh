@@ -1,0 +1,113 @@
+// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+// Scaling the matrices, and writing them in a tensor core's format.
+#pragma once
+#include "tensor-gemm/parts.cuh"
+#include <math.h>
+
+constexpr int SPLITTERS = 512; // threads in a block
+
+template <bool COLUMNS> struct team {
+    static constexpr int OF_B = COLUMNS, LINES = COLUMNS ? 8 : 4;
+    static constexpr int RUN = COLUMNS ? 8 : 4; // adjacent terms
+    static constexpr int ABREAST = COLUMNS ? 4 : SPLITTERS / LINES; // threads
+    static constexpr int JUMP = SPLITTERS / LINES * RUN; // to its next run
+    static constexpr int TURN = 16 / RUN * JUMP;
+};
+using rows = team<false>;
+using columns = team<true>;
+
+template <typename Team>
+__device__ void read_sixteen(float *x, const float *line, size_t stride,
+                             unsigned k0, unsigned n)
+{
+    auto place = [](int e) {
+        return e / Team::RUN * Team::JUMP + e % Team::RUN;
+    };
+    const float *from = line + k0 * stride;
+    if (k0 + place(15) < n)
+        for (int e = 0; e < 16; e++)
+            x[e] = from[place(e) * stride];
+    else
+        for (int e = 0; e < 16; e++)
+            x[e] = k0 + place(e) < n ? from[place(e) * stride] : 0;
+}
+
+template <typename Format, typename Team>
+__device__ void split_lines(const parts &g, const float *matrix, size_t block,
+                            unsigned *tops, unsigned *weak)
+{
+    // find this thread's line, and its place among those who share it
+    const side &s = Team::OF_B ? g.b : g.a;
+    unsigned t = threadIdx.x, bunch = t / Team::ABREAST,
+             mine = bunch % Team::LINES;
+    unsigned place = bunch / Team::LINES * Team::ABREAST + t % Team::ABREAST;
+    size_t line = block * Team::LINES + mine, stride = Team::OF_B ? s.lines : 1;
+    const float *from = matrix + (Team::OF_B ? line : line * g.n);
+    unsigned first = place * Team::RUN,
+             end = line < s.lines ? g.steps * STEP : 0;
+    float x[16];
+    unsigned top = 0, turns = 0;
+    for (unsigned k = first; k < end; k += Team::TURN, turns++) {
+        read_sixteen<Team>(x, from, stride, k, g.n);
+        for (float y : x)
+            top = max(top, (unsigned)__float_as_int(fabsf(y)));
+    }
+    atomicMax(&tops[mine], top);
+    __syncthreads();
+    top = tops[mine];
+    // find the shift from the bits of the largest element, top
+    int shift = min(14 + 127 - (int)(top >> 23), 127);
+    float scale = power_of_two(shift);
+    unsigned large = 0, tiny = 0;
+    for (unsigned turn = turns; turn-- > 0;) {
+        unsigned k = first + turn * Team::TURN;
+        if (turn + 1 < turns)
+            read_sixteen<Team>(x, from, stride, k, g.n);
+        // scale, count and store the sixteen
+        for (float &y : x) {
+            bool zero = y == 0;
+            y *= scale;
+            large += fabsf(y) >= 0x1p6F;
+            tiny += !zero && fabsf(y) < 0x1p-3F;
+        }
+#pragma unroll
+        for (int e = 0; e < 16; e += Team::RUN, k += Team::JUMP)
+            if (k < end)
+                Format::template store<Team::RUN>(s, line, k, x + e);
+    }
+    // add this line to the census
+    if (tiny)
+        g.found->tiny = 1;
+    atomicAdd(&weak[mine], tiny - large);
+    __syncthreads();
+    if (first == 0 && line < s.lines) {
+        s.shifts[line] = shift;
+        if (top >= (unsigned)__float_as_int(INFINITY))
+            g.found->broken = 1;
+        if (top)
+            atomicMax(&g.found->weakness[Team::OF_B], g.n + weak[mine]);
+    }
+}
+
+template <typename Format>
+__global__ void __launch_bounds__(SPLITTERS)
+    split_both(parts g, const float *a, const float *b, unsigned of_b)
+{
+    __shared__ unsigned tops[columns::LINES], weak[columns::LINES];
+    if (threadIdx.x < columns::LINES)
+        tops[threadIdx.x] = weak[threadIdx.x] = 0;
+    __syncthreads();
+    if (blockIdx.x < of_b)
+        split_lines<Format, columns>(g, b, blockIdx.x, tops, weak);
+    else
+        split_lines<Format, rows>(g, a, blockIdx.x - of_b, tops, weak);
+}
+
+template <typename Format> parts split(const job *job)
+{
+    parts g = make_room(job);
+    size_t of_b = tiles_in(job->p, columns::LINES);
+    size_t blocks = of_b + tiles_in(job->m, rows::LINES);
+    split_both<Format><<<blocks, SPLITTERS>>>(g, job->gpu_a, job->gpu_b, of_b);
+    return g;
+}
