@@ -78,13 +78,14 @@ def project(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "guard, kind", [("f->broken", "infinite"), ("(f->tiny && thin)", "too-wide")]
+    "guard, kind",
+    [("f->broken || (f->tiny && thin)", "infinite"), ("(f->tiny && thin)", "too-wide")],
 )
 def test_without_its_guard_such_input_comes_out_wrong(project, guard, kind):
     path = "chapters/17-tensor-gemm.nw"
     original = project.read(path)
     assert original.count(f"|| {guard}") == 1
-    project.write(path, original.replace(f"|| {guard}", f"|| ({guard} && false)"))
+    project.write(path, original.replace(f"|| {guard}", f"|| (({guard}) && false)"))
     try:
         project.make("build/sim/tensor-gemm")
     finally:
