@@ -1,0 +1,7 @@
+# Tangled from chapters/15-sgemm.nw; edit that file.
+set xrange [0:*]
+set yrange [0:*]
+set xlabel "m = n = p"
+set ylabel "GFLOP/s"
+set key bottom right
+load "curves.gp"

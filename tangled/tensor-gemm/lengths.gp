@@ -1,0 +1,9 @@
+# Tangled from chapters/17-tensor-gemm.nw; edit that file.
+set logscale x 2
+set logscale y
+set xrange [105:*]
+set format y "10^{%T}"
+set xlabel "terms, n"
+set ylabel "relative error"
+set key top left
+load "curves.gp"
