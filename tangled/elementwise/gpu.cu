@@ -43,7 +43,7 @@ static __global__ void tiled(const int64_t *__restrict__ a,
     unsigned across = (n + 31) / 32, x = threadIdx.x;
     size_t i0 = 32 * (size_t)(blockIdx.x / across);
     size_t j0 = 32 * (size_t)(blockIdx.x % across);
-    // load four elements of $A$ into mine, and four of $B$ into the tile
+    // load four elements of A into mine, and four of B into the tile
     int64_t mine[4], theirs[4];
     for (unsigned turn = 0, y = threadIdx.y; turn < 4; turn++, y += 8) {
         mine[turn] = i0 + y < m && j0 + x < n ? a[(i0 + y) * n + j0 + x] : 0;

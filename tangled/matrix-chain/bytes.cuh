@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(256) multiply(struct product p)
                     bytes;
             }
         } else if (i < p.rows) {
-            // store eight elements of $Y$
+            // store eight elements of Y
             int *out = p.y + i * p.row_step + j * p.column_step;
             if (p.column_step == 1 && p.row_step % 4 == 0 &&
                 j + 8 <= p.columns) {
