@@ -15,14 +15,17 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Settings reach the tools through the environment, never through a command
 # line, so the shell cannot mistake them for code.
 export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT FUTHARK
-export COURSE_DATA OPENACC
+export COURSE_DATA OPENACC PATIENCE
 export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
+# These are a user's own words, in which a dollar sign is only a dollar sign.
+override NAME := $(value NAME)
+export NAME
 
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
-	profile sanitize pack lint format clean always
+	profile sanitize pack lint format clean always exercise grade
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -59,6 +62,12 @@ profile: build sim ## record only the counts: the simulator's and Nsight Compute
 
 report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf
 	@$(BOOK) report
+
+exercise: tangle ## copy a program into exercises/NAME/, with holes for you to fill
+	@$(BOOK) exercise
+
+grade: ## build exercises/NAME/ and judge each hole
+	@$(BOOK) grade
 
 test: tangle build sim ## run the tests
 	@sh tools/test.sh

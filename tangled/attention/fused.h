@@ -30,6 +30,7 @@ TARGET static inline void multiply(line *out, const line *old_scale,
 
 TARGET static line reweigh(line *s, size_t keys, line *top, line *sum)
 {
+    // raise the maxima, find the shrink, and weigh the scores
     line new_top = *top, shrink, new_sum;
     for (size_t j = 0; j < keys; j++)
         for (int w = 0; w < WIDE; w++)

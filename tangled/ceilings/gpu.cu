@@ -18,6 +18,7 @@ extern "C" void gpu_unawaited(struct job *job)
 static __global__ void mix(float4 *y, const float4 *x, size_t count, float a,
                            float b, int madds)
 {
+    // put four floats through the multiply-adds
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= count)
         return;

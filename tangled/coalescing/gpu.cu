@@ -21,6 +21,7 @@ static __global__ void by_columns(float *bt, const float *at, size_t rows)
 {
     size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
     float accum = 0;
+    // walk down column i
     for (size_t j = 0; j < WIDTH && i < rows; j++)
         bt[j * rows + i] = advance(accum, at[j * rows + i]);
 }

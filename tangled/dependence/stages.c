@@ -77,6 +77,7 @@ void cpu_interchanged(struct job *job)
     FOR (i, 0, N, SECOND_I)         // parallel
         FOR (k, 1, 2 * M, SECOND_K) // sequential
             A[i][k] = sqrtf(A[i][k - 1] * i * k);
+    // the third nest, interchanged
     FOR (j, 0, M, SWAPPED_J)       // sequential
         FOR (i, 0, N, SWAPPED_I) { // parallel
             // S3 and S4

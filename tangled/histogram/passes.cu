@@ -9,6 +9,7 @@ static __global__ void add_range(float *hist, const uint32_t *ind,
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
+    // add pair i if its bin is in the range
     uint32_t h = ind[i];
     if (h - first < count)
         atomicAdd(&hist[h], val[i]);

@@ -5,6 +5,7 @@
 
 static __global__ void julia(int *mask, size_t d, size_t first_row)
 {
+    // find this thread's pixel, and fill it in
     size_t x = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     size_t y = (size_t)blockIdx.y * blockDim.y + threadIdx.y + first_row;
     if (x < d && y < d)

@@ -12,6 +12,8 @@ struct product {
     int rows, columns, row_step, column_step;
 };
 
+// No dimension is above 1024, so every offset fits in an int.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 template <int PITCH, int DIGITS>
 __device__ void fetch(int4 *slice, struct product p, int i0, int j0, int n)
 {
@@ -83,6 +85,7 @@ __global__ void __launch_bounds__(256) multiply(struct product p)
         }
     }
 }
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 template <typename Engine, int DIGITS> void launch(struct product p)
 {

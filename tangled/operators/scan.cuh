@@ -7,6 +7,7 @@ constexpr unsigned ALL_LANES = ~0U;
 
 template <typename T> __device__ T scan_warp(T x)
 {
+    // add in the lanes below, at doubling distances
     for (unsigned apart = 1; apart < 32; apart *= 2) {
         T below = __shfl_up_sync(ALL_LANES, x, apart);
         if (threadIdx.x % 32 >= apart)

@@ -33,6 +33,7 @@ static __global__ void tree(float *sum, const float *x, size_t n)
     size_t t = threadIdx.x, i = blockIdx.x * (size_t)blockDim.x + t;
     part[t] = i < n ? x[i] : 0;
     __syncthreads();
+    // add up part by halving
     for (unsigned left = blockDim.x; left > 1; left = (left + 1) / 2) {
         if (t < left / 2)
             part[t] += part[t + (left + 1) / 2];

@@ -24,6 +24,7 @@ __global__ void staged(float2 *out, const float2 *in, size_t n, size_t first)
     // find x and y, and the corner i0, j0 of this block's tile
     size_t x = threadIdx.x, y = threadIdx.y;
     size_t i0 = first + blockIdx.y * (size_t)32, j0 = blockIdx.x * (size_t)32;
+    // turn the tile round in shared memory
     if (i0 + y < n && j0 + x < n)
         tile[y][x] = conjugate(in[(i0 + y) * n + j0 + x]);
     __syncthreads();

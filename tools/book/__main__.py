@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Callable
 
-from . import formatter, report, run, tangle
+from . import exercise, formatter, grade, report, run, tangle
 from .project import BookError
 
 COMMANDS: dict[str, Callable[[], None]] = {
@@ -19,6 +19,8 @@ COMMANDS: dict[str, Callable[[], None]] = {
     "stale": run.list_stale,
     "pack": run.pack_results,
     "report": report.write_book,
+    "exercise": exercise.write_exercise,
+    "grade": grade.grade_exercise,
 }
 
 

@@ -39,26 +39,31 @@ def tagged_stream(chunks: list[Code]) -> str:
     return "\n".join(tokens) + "\n"
 
 
+def expand_file(path: Path, chunks: list[Code], root: str) -> Lines:
+    try:
+        text = call(["notangle", "-markup", "cat", f"-R{root}"], tagged_stream(chunks))
+    except BookError as error:
+        raise BookError(f"{path}: {error}") from None
+    lines: Lines = []
+    for line in text.split("\n")[:-1]:
+        # Nested chunks leave several tags on a line; the first is innermost.
+        pieces = line.split(TAG)
+        origin = int(pieces[1]) if len(pieces) > 1 else 0
+        code = "".join(pieces[::2]).rstrip()
+        if root.endswith(C_LIKE) and code.lstrip().startswith("#"):
+            code = code.lstrip()  # a directive keeps to the margin at any depth
+        lines.append((origin, code))
+    return lines
+
+
 def expand(path: Path) -> dict[str, Lines]:
     """Every file that a chapter defines."""
     chunks = noweb.chunks_of(noweb.parse(path))
-    stream = tagged_stream(chunks)
     files: dict[str, Lines] = {}
     for root in noweb.roots(path, chunks):
-        try:
-            text = call(["notangle", "-markup", "cat", f"-R{root}"], stream)
-        except BookError as error:
-            raise BookError(f"{path}: {error}") from None
         comment = "//" if root.endswith(C_LIKE) else "--" if ".fut" in root else "#"
-        files[root] = [(0, f"{comment} Tangled from {path}; edit that file.")]
-        for line in text.split("\n")[:-1]:
-            # Nested chunks leave several tags on a line; the first is innermost.
-            pieces = line.split(TAG)
-            origin = int(pieces[1]) if len(pieces) > 1 else 0
-            code = "".join(pieces[::2]).rstrip()
-            if root.endswith(C_LIKE) and code.lstrip().startswith("#"):
-                code = code.lstrip()  # a directive keeps to the margin at any depth
-            files[root].append((origin, code))
+        notice = (0, f"{comment} Tangled from {path}; edit that file.")
+        files[root] = [notice, *expand_file(path, chunks, root)]
     return files
 
 

@@ -100,20 +100,25 @@ def tangle() -> None:
     remove_others((path for path in old if TANGLED in path.parents), new)
     new.update({path: digest(read_text(path)) for path in chapters.values()})
     write_text(MANIFEST, "".join(f"{new[path]}  {path}\n" for path in sorted(new)))
-    stage({path: text for path, text in staged.items() if path not in kept})
+    sources = {path.relative_to(TANGLED): path for path in TANGLED.glob("*/[!.]*")}
+    stage(STAGE, sources, {p: text for p, text in staged.items() if p not in kept})
 
 
-def stage(directed: dict[Path, str]) -> None:
-    """Copy tangled/ to build/src/, with #line directives where there are any."""
+def stage(folder: Path, sources: dict[Path, Path], directed: dict[Path, str]) -> None:
+    """Copy the sources to their places in a folder, with #line directives.
+
+    Those name the source itself, unless `directed` has a text for it.
+    """
     copies = {
-        STAGE / path.relative_to(TANGLED): path
-        for path in TANGLED.glob("*/[!.]*")
+        folder / place: path
+        for place, path in sources.items()
         if path.suffix in (*C_LIKE, ".mk", ".awk")
     }
     for copy, path in copies.items():
-        blame = f'#line 1 "{path}"\n' if path.suffix in C_LIKE else ""
+        name = json.dumps(str(path), ensure_ascii=False)
+        blame = f"#line 1 {name}\n" if path.suffix in C_LIKE else ""
         write_text(copy, directed.get(path) or blame + read_text(path))
-    remove_others(STAGE.glob("*/*"), copies)
+    remove_others(folder.glob("*/*"), copies)
 
 
 def prepare_sources() -> None:

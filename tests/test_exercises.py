@@ -1,0 +1,127 @@
+"""`make exercise` and `make grade`."""
+
+import re
+import shutil
+
+import pytest
+from conftest import PROGRAMS, ROOT, Project
+
+NAMES = sorted(path.parent.name for path in ROOT.glob("tangled/*/exercise.ini"))
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    names = [path.stem[3:] for path in ROOT.glob("chapters/*.nw")]
+    return Project(tmp_path_factory.mktemp("exercises") / "my book", *names)
+
+
+def start(book, name):
+    shutil.rmtree(book.root / "exercises" / name, ignore_errors=True)
+    return book.make("exercise", f"NAME={name}").stdout
+
+
+def grade(book, name, *settings, status):
+    done = book.make("grade", f"NAME={name}", *settings, status=status)
+    return " ".join((done.stdout + done.stderr).split())
+
+
+def fill(book, file, hole, code):
+    book.replace(f"exercises/{file}", f"// END {hole}\n", f"{code}\n// END {hole}\n")
+
+
+def test_every_programming_chapter_has_an_exercise():
+    assert NAMES == [name for name in PROGRAMS if name != "probes"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_untouched_holes_fail_and_the_books_answers_pass(book, name):
+    holes = len(re.findall(rf"(?m)^exercises/{name}/\S+:\d+: ", start(book, name)))
+    said = grade(book, name, status=2)
+    assert holes and said.count("right NO:") == holes, said
+    shutil.copytree(
+        book.root / "tangled" / name, book.root / "exercises" / name, dirs_exist_ok=True
+    )
+    said = grade(book, name, status=0)
+    assert f"{holes} of {holes} holes passed" in said
+
+
+def test_a_right_but_uncoalesced_answer_fails_and_is_told_why(book):
+    start(book, "transpose")
+    direct = """if (i0 + y < n && j0 + x < n)
+        out[(j0 + x) * n + i0 + y] = conjugate(in[(i0 + y) * n + j0 + x]);"""
+    fill(book, "transpose/gpu.cu", "tile", direct)
+    said = grade(book, "transpose", status=2)
+    assert "right yes" in said and "technique NO: 4,096 sectors stored" in said
+    assert "(the book: 1,024). The stores do not coalesce" in said
+
+
+def test_one_hole_can_pass_before_another_is_started(book):
+    start(book, "matmul")
+    loops = """for (size_t i = i0; i < smaller(i0 + s, m); i++)
+        for (size_t j = j0; j < smaller(j0 + s, p); j++)
+            for (size_t k = k0; k < smaller(k0 + s, n); k++)
+                job->c[i * p + j] += job->a[i * n + k] * job->b[k * p + j];"""
+    fill(book, "matmul/cpu.c", "blocks", loops)
+    said = grade(book, "matmul", status=2)
+    assert "1 of 2 holes passed" in said
+    assert re.search(r"speed [\d.]+ m?s at 512x512x512 .* the book's speed", said)
+
+
+def test_a_word_in_a_comment_is_not_the_technique(book):
+    start(book, "dependence")
+    loops = """// SWAPPED_I SWAPPED_J
+    for (size_t i = 0; i < N; i++)
+        for (size_t j = 0; j < M; j++) {
+            B[i + 1][j + 1] = B[i][j] * A[i][2 * j];
+            C[i][j + 1] = C[i][j] * A[i][2 * j + 1];
+        }"""
+    fill(book, "dependence/stages.c", "interchange", loops)
+    assert "technique NO: The task asks" in grade(book, "dependence", status=2)
+
+
+@pytest.mark.parametrize(
+    "mistake, cause",
+    [("no_such_name = 1;", "does not compile"), ("mask[-9] = 1;", "is outside")],
+)
+def test_errors_name_the_readers_own_line(book, mistake, cause):
+    file = re.search(r"exercises/(\S+):\d+", start(book, "julia"))[1]
+    fill(book, file, "pixel", mistake)
+    line = book.line_of(f"exercises/{file}", mistake)
+    said = grade(book, "julia", status=2)
+    assert f"exercises/{file}:{line}:" in said and cause in said
+
+
+@pytest.mark.parametrize(
+    "mistake, cause",
+    [("for (;;) continue;", "still running"), ("__builtin_trap();", "It crashed")],
+)
+def test_a_program_that_hangs_or_crashes_is_reported(book, mistake, cause):
+    start(book, "dependence")
+    fill(book, "dependence/stages.c", "interchange", mistake)
+    assert cause in grade(book, "dependence", "PATIENCE=2", status=2)
+
+
+def test_a_readers_work_is_never_overwritten(book):
+    start(book, "julia")
+    book.write("exercises/julia/notes.txt", "mine")
+    assert "is kept" in book.make("exercise", "NAME=julia", "FORCE=1", status=2).stderr
+    book.make("clean")
+    assert book.read("exercises/julia/notes.txt") == "mine"
+
+
+def test_an_exercise_carries_what_it_borrows_from_other_chapters(book):
+    start(book, "coalescing")
+    kept = (book.root / "exercises/coalescing/.borrowed").glob("operators/*")
+    assert "rows.h" in {path.name for path in kept}
+
+
+@pytest.mark.parametrize("name", ["", "../tools", "$(shell touch hacked)", "probes"])
+def test_an_unknown_exercise_is_refused(book, name):
+    for goal in ("exercise", "grade"):
+        assert "one of: attention" in book.make(goal, f"NAME={name}", status=2).stderr
+    assert not (book.root / "hacked").exists()
+
+
+def test_grading_needs_an_exercise(book):
+    shutil.rmtree(book.root / "exercises/tsp", ignore_errors=True)
+    assert "run make exercise NAME=tsp" in grade(book, "tsp", status=2)

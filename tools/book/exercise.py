@@ -1,0 +1,140 @@
+"""`make exercise`: a private copy of a chapter's program, with holes to fill."""
+
+from __future__ import annotations
+
+import configparser
+import os
+import re
+import shlex
+import shutil
+import tempfile
+import textwrap
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from . import expand, noweb
+from .noweb import Code
+from .programs import kernel_files
+from .project import TANGLED, BookError, chapter_files, read_text, write_text
+from .results import COUNTERS
+
+EXERCISES = Path("exercises")
+DECLARATION = "exercise.ini"
+BORROWED = ".borrowed"
+BEGIN, END = "// BEGIN", "// END"
+
+
+@dataclass(frozen=True)
+class Hole:
+    """One section of exercise.ini. docs/writing.md describes the keys."""
+
+    name: str
+    chunk: str
+    task: str
+    start: str
+    rungs: str
+    uses: list[str]
+    counts: list[str]
+    count: list[str]
+    time: list[str]
+
+
+def read_holes(path: Path) -> list[Hole]:
+    parser = configparser.ConfigParser(interpolation=None)
+    holes = []
+    try:
+        parser.read_string(read_text(path), str(path))
+        for name in parser.sections():
+            chunk, task, rungs = (parser.get(name, k) for k in ("chunk", "task", "rung"))
+            start, uses, counts, count, time = (
+                parser.get(name, key, fallback="")
+                for key in ("start", "uses", "counts", "count", "time")
+            )
+            if unknown := set(counts.split()) - {*COUNTERS, "atomics"}:
+                raise ValueError(f"[{name}]: the simulator has no count {min(unknown)}")
+            if counts and not count:
+                raise ValueError(f"[{name}]: counts needs the arguments in count")
+            words = uses.split(), counts.split(), shlex.split(count), shlex.split(time)
+            holes.append(Hole(name, chunk, task, start, rungs, *words))
+    except (configparser.Error, ValueError) as error:
+        raise BookError(f"{path}: {error}") from None
+    if not holes:
+        raise BookError(f"{path} declares no holes")
+    return holes
+
+
+def chosen_exercise() -> str:
+    names = sorted(path.parent.name for path in TANGLED.glob(f"*/{DECLARATION}"))
+    name = os.environ.get("NAME", "")
+    if name not in names:
+        problem = f"NAME={name!r} is not" if name else "give NAME=, with"
+        raise BookError(f"{problem} one of: {', '.join(names)}")
+    return name
+
+
+def instructions(hole: Hole) -> list[str]:
+    task = textwrap.wrap(" ".join(hole.task.split()), 64)
+    return [
+        f"{BEGIN} {hole.name}",
+        *(f"// {line}" for line in task),
+        *(hole.start.splitlines() or [""]),
+        f"{END} {hole.name}",
+    ]
+
+
+def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
+    chunks = noweb.chunks_of(noweb.parse(chapter))
+    roots = noweb.roots(chapter, chunks)
+    for hole in holes:
+        found: list[Code] = [chunk for chunk in chunks if chunk.name == hole.chunk]
+        if len(found) != 1:
+            raise BookError(f"{chapter}: a hole needs one definition of {hole.chunk!r}")
+        emptied = replace(found[0], lines=[[line] for line in instructions(hole)])
+        chunks[chunks.index(found[0])] = emptied
+    files = {
+        root: expand.plain(expand.expand_file(chapter, chunks, root))
+        for root in roots
+        if not root.endswith((".gp", "experiments.ini"))
+    }
+    for hole in holes:
+        if "".join(files.values()).count(f"{BEGIN} {hole.name}\n") != 1:
+            raise BookError(f"{chapter}: a hole needs one use of {hole.chunk!r}")
+    return files
+
+
+def locate(folder: Path, hole: Hole) -> tuple[str, str]:
+    """Where a hole is, and its code. Without its markers, that is all the code."""
+    name = re.escape(hole.name)
+    pattern = re.compile(rf"{BEGIN} {name}\s*$(.*?){END} {name}\s*$", re.M | re.S)
+    paths = sorted(p for p in folder.glob("[!.]*") if p.suffix in expand.C_LIKE)
+    texts = {path: read_text(path) for path in paths}
+    for path, text in texts.items():
+        if match := pattern.search(text):
+            line = text.count("\n", 0, match.start()) + 1
+            return f"{path}:{line}", match[1]
+    return str(folder), "\n".join(texts.values())
+
+
+def write_exercise() -> None:
+    name = chosen_exercise()
+    folder = EXERCISES / name
+    if os.path.lexists(folder):
+        raise BookError(f"{folder} exists and is kept; move it away to start again")
+    holes = read_holes(TANGLED / name / DECLARATION)
+    files = files_with_holes(chapter_files()[name], holes)
+    # Other chapters' files go along, so that a later edition cannot break it.
+    for path in kernel_files(name):
+        if path.parent.name != name:
+            files[f"{BORROWED}/{path.relative_to(TANGLED)}"] = read_text(path)
+    EXERCISES.mkdir(exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".new", dir=EXERCISES))
+    try:
+        for file, text in files.items():
+            write_text(scratch / name / file, text)
+        (scratch / name).rename(folder)
+    finally:
+        shutil.rmtree(scratch)
+    for hole in holes:
+        print(f"{locate(folder, hole)[0]}: {hole.name}")
+        print(textwrap.indent(textwrap.fill(" ".join(hole.task.split()), 74), "    "))
+    print(f"Write between {BEGIN} and {END}, then run: make grade NAME={name}")

@@ -1,0 +1,165 @@
+"""`make grade`: is each hole right, does it use the technique, and is it fast?"""
+
+from __future__ import annotations
+
+import csv
+import os
+import re
+import signal
+import subprocess
+import textwrap
+from pathlib import Path
+from typing import Callable
+
+from . import machine, text
+from .exercise import DECLARATION, EXERCISES, Hole, chosen_exercise, locate, read_holes
+from .programs import TOKEN
+from .project import BookError
+from .results import Record
+from .workshop import DoesNotCompile, Workshop
+
+ALLOWANCE = 1.25  # times the book's count
+COALESCE = "Neighbouring lanes of a warp should {} neighbouring addresses."
+BANKS = "Either it {}s more often, or lanes of a warp want different words of one bank."
+WIDER = "{} each number once, and several at a time if they are adjacent."
+COMBINE = "Combine values within a thread, a warp or a block first."
+ADVICE = {
+    "launches": ("launches", "Do more in each kernel."),
+    "load_requests": ("loads from global memory", WIDER.format("Load")),
+    "store_requests": ("stores to global memory", WIDER.format("Store")),
+    "load_sectors": (
+        "sectors loaded",
+        f"The loads do not coalesce, or some are not needed. {COALESCE.format('read')}",
+    ),
+    "store_sectors": (
+        "sectors stored",
+        f"The stores do not coalesce. {COALESCE.format('write')}",
+    ),
+    "shared_load_passes": ("passes to read shared memory", BANKS.format("read")),
+    "shared_store_passes": ("passes to write shared memory", BANKS.format("write")),
+    "atomic_requests": ("atomic requests", COMBINE),
+    "atomics": ("atomic operations", COMBINE),
+}
+
+
+class Failed(Exception):
+    """Says why a hole does not pass."""
+
+
+def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
+    patience = os.environ.get("PATIENCE") or "120"
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", patience):
+        raise BookError(f"PATIENCE={patience!r} is not a whole number of seconds")
+    try:
+        done = subprocess.run(
+            [str(program), "--csv", "--rung", hole.rungs, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=int(patience),
+        )
+    except subprocess.TimeoutExpired:
+        raise Failed(
+            f"It was still running after {patience} s. Does a loop never end? "
+            "PATIENCE=seconds allows longer."
+        ) from None
+    if done.returncode < 0:
+        raise Failed(f"It crashed: {signal.strsignal(-done.returncode)}.")
+    if done.returncode:
+        said = [x for x in done.stderr.splitlines() if not x.startswith("skipped")]
+        raise Failed(said[0] if said else f"It ended with status {done.returncode}.")
+    return list(csv.DictReader(done.stdout.splitlines()))
+
+
+class Grader:
+    def __init__(self, name: str) -> None:
+        self.folder = EXERCISES / name
+        self.has_gpu = machine.describe()["gpu"] != "none"
+        self.shop = Workshop(name, with_cuda=self.has_gpu)
+        self.has_gpu &= "FOUND += cuda\n" in self.shop.settings
+
+    def kind_for(self, hole: Hole) -> str:
+        """The simulator checks a kernel more strictly than a GPU does."""
+        on_gpu = "gpu_" in hole.rungs
+        if on_gpu and not self.shop.can_simulate and not self.has_gpu:
+            raise BookError("a kernel needs the simulator (Linux, GNU g++) or a GPU")
+        return "sim" if on_gpu and self.shop.can_simulate else "bin"
+
+    def right(self, hole: Hole) -> str:
+        kind = self.kind_for(hole)
+        limit = ["--grid-limit", "1"] if kind == "sim" else []
+        rows = run(self.shop.readers(self.folder, kind), hole, "--check", *limit)
+        return f"on {len({row['size'] for row in rows})} awkward sizes"
+
+    def technique(self, hole: Hole) -> str:
+        tokens = TOKEN.findall(locate(self.folder, hole)[1])
+        if missing := [word for word in hole.uses if word not in tokens]:
+            raise Failed(f"The task asks you to use {' and '.join(missing)}.")
+        found = [f"it uses {' and '.join(hole.uses)}"] if hole.uses else []
+        if hole.counts and self.shop.can_simulate:
+            found += self.counts(hole)
+        elif hole.counts:
+            found.append("not counted, for there is no simulator here")
+        return "; ".join(found) or "this hole asks only for the right answer"
+
+    def counts(self, hole: Hole) -> list[str]:
+        books = run(self.shop.books("sim"), hole, "--count", *hole.count)
+        mine = run(self.shop.readers(self.folder, "sim"), hole, "--count", *hole.count)
+        found, faults = [], []
+        for counter in hole.counts:
+            ours, theirs = (sum(int(r[counter]) for r in x) for x in (mine, books))
+            what, advice = ADVICE[counter]
+            found.append(f"{ours:,} {what} (the book: {theirs:,})")
+            if ours > ALLOWANCE * theirs:
+                faults.append(f"{found[-1]}. {advice}")
+        if faults:
+            raise Failed(" ".join(faults))
+        return found
+
+    def speed(self, hole: Hole) -> str:
+        if not hole.time:
+            return "not timed"
+        if "gpu_" in hole.rungs and not self.has_gpu:
+            return "not timed, for there is no GPU here"
+        books = run(self.shop.books("bin"), hole, *hole.time)[0]
+        mine = run(self.shop.readers(self.folder, "bin"), hole, *hole.time)[0]
+        ours, theirs = float(mine["seconds"]), float(books["seconds"])
+        return (
+            f"{text.seconds(ours)} at {mine['size']} (the book: {text.seconds(theirs)}), "
+            f"or {text.times(theirs / ours)} the book's speed"
+        )
+
+    def grade(self, hole: Hole) -> bool:
+        print(f"{hole.name} ({locate(self.folder, hole)[0]})", flush=True)
+        return (
+            report("right", "yes: ", lambda: self.right(hole))
+            and report("technique", "yes: ", lambda: self.technique(hole))
+            and report("speed", "", lambda: self.speed(hole))
+        )
+
+
+def report(label: str, good: str, test: Callable[[], str]) -> bool:
+    try:
+        passed, words = True, good + test()
+    except Failed as why:
+        passed, words = False, f"NO: {why}"
+    wrapper = textwrap.TextWrapper(80, f"  {label:<11}", " " * 13)
+    wrapper.break_on_hyphens = wrapper.break_long_words = False
+    print(wrapper.fill(words), flush=True)
+    return passed
+
+
+def grade_exercise() -> None:
+    name = chosen_exercise()
+    if not (EXERCISES / name).is_dir():
+        raise BookError(f"there is no {EXERCISES / name}; run make exercise NAME={name}")
+    holes = read_holes(EXERCISES / name / DECLARATION)
+    grader = Grader(name)
+    try:
+        passed = sum(map(grader.grade, holes))
+    except DoesNotCompile as error:
+        raise BookError(f"{EXERCISES / name} does not compile:\n{error}") from None
+    if passed < len(holes):
+        raise BookError(f"{passed} of {len(holes)} holes passed")
+    print(f"{passed} of {len(holes)} holes passed")

@@ -1,0 +1,73 @@
+"""Build the book's version of a program and a reader's, apart from build/bin."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from .exercise import BORROWED
+from .project import TANGLED, BookError, build_folder, call, digest, read_text
+from .tangle import stage
+
+
+class DoesNotCompile(Exception):
+    """Holds what the compiler said."""
+
+
+class Workshop:
+    """Both versions are built in one folder, so the harness is compiled once."""
+
+    def __init__(self, name: str, with_cuda: bool) -> None:
+        self.name, self.folder = name, build_folder() / "grade"
+        self.environment = {**os.environ, "BUILD": str(self.folder), "STRICT": ""}
+        if not with_cuda:
+            self.environment["WITHOUT"] = f"{os.environ.get('WITHOUT', '')} cuda"
+        call(["sh", "tools/configure.sh"], env=self.environment)
+        self.settings = read_text(self.folder / "config.mk")
+        self.can_simulate = "CAN_SIMULATE" in self.settings
+        self.book = {p.relative_to(TANGLED): p for p in TANGLED.glob("*/[!.]*")}
+
+    def compile(self, sources: dict[Path, Path], kind: str) -> Path:
+        """`kind` is "sim" or "bin". Errors name the files that `sources` maps to."""
+        stage(self.folder / "src", sources, {})
+        program = self.folder / kind / self.name
+        command = ["make", "-s", f"-j{os.cpu_count() or 1}", "-f", "tools/compile.mk"]
+        command += [f"SRC={self.folder}/src", "WARNINGS=-Wall -Wno-unused"]
+        command += ["SIM=1" if kind == "sim" else "SIM=", str(program)]
+        done = subprocess.run(
+            command,
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            lines = done.stderr.splitlines()
+            raise DoesNotCompile("\n".join(x for x in lines if not x.startswith("make")))
+        return program
+
+    def books(self, kind: str) -> Path:
+        """The book's program. A copy is kept until its sources change."""
+        texts = (read_text(path) for path in sorted(self.book.values()))
+        key = digest(self.settings + "".join(texts))
+        kept = self.folder / "book" / f"{self.name}.{kind}.{key}"
+        if not kept.exists():
+            try:
+                program = self.compile(self.book, kind)
+            except DoesNotCompile as error:
+                raise BookError(f"the book's own version fails:\n{error}") from None
+            kept.parent.mkdir(exist_ok=True)
+            for old in kept.parent.glob(f"{self.name}.{kind}.*"):
+                old.unlink()
+            Path(shutil.copy(program, kept.parent / "partial")).replace(kept)
+        return kept
+
+    def readers(self, exercise: Path, kind: str) -> Path:
+        sources = {k: p for k, p in self.book.items() if k.parent.name != self.name}
+        for path in (exercise / BORROWED).glob("*/[!.]*"):
+            sources[path.relative_to(exercise / BORROWED)] = path
+        for path in exercise.glob("[!.]*"):
+            sources[Path(self.name, path.name)] = path
+        return self.compile(sources, kind)
