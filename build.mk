@@ -19,20 +19,24 @@ export COURSE_DATA OPENACC PATIENCE
 export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
 # These are a user's own words, in which a dollar sign is only a dollar sign.
 override NAME := $(value NAME)
-export NAME
+override AUTHOR := $(value AUTHOR)
+override PREFIX := $(value PREFIX)
+override DESTDIR := $(value DESTDIR)
+export NAME AUTHOR PREFIX DESTDIR
 
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
-	profile sanitize pack lint format clean always exercise grade
+	profile sanitize pack lint format clean always exercise grade html \
+	dist install uninstall whole-book
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
 		build.mk
 	@echo 'docs/running.md explains the settings (MACHINE, ONLY, GPU_ARCH, ...).'
 
-all: run report ## tangle, build, run the experiments, write build/report.pdf
+all: run whole-book ## tangle, build, run the experiments, write build/report.pdf
 
 setup: ## install what is missing; CUDA=1, OPENACC=1, FUTHARK=1 and LINT=1 add those
 	@sh tools/setup.sh
@@ -60,8 +64,14 @@ run: build sim ## run the experiments; ONLY=name for one chapter, FULL=1 for ful
 profile: build sim ## record only the counts: the simulator's and Nsight Compute's
 	@$(BOOK) profile
 
-report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf
+report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf; ONLY=name for one chapter
 	@$(BOOK) report
+
+whole-book: tangle
+	@ONLY= $(BOOK) report
+
+html: tangle ## write the web edition into build/html/
+	@$(BOOK) html
 
 exercise: tangle ## copy a program into exercises/NAME/, with holes for you to fill
 	@$(BOOK) exercise
@@ -86,6 +96,15 @@ stale: ## list the results that are older than their code
 
 pack: ## pack this machine's results into build/results-MACHINE.tar.gz
 	@$(BOOK) pack
+
+dist: whole-book ## pack the project and its PDF into build/parallel-performance.tar.gz
+	@$(BOOK) dist
+
+install: build sim whole-book html ## install the programs and the book under PREFIX
+	@$(BOOK) install
+
+uninstall: ## remove them again
+	@$(BOOK) uninstall
 
 lint: tangle ## run the formatter, the linters and the type checker
 	@sh tools/configure.sh && sh tools/lint.sh

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Callable
 
-from . import exercise, formatter, grade, report, run, tangle
+from . import exercise, formatter, grade, report, run, ship, tangle
 from .project import BookError
 
 COMMANDS: dict[str, Callable[[], None]] = {
@@ -19,6 +19,10 @@ COMMANDS: dict[str, Callable[[], None]] = {
     "stale": run.list_stale,
     "pack": run.pack_results,
     "report": report.write_book,
+    "html": report.write_html,
+    "dist": ship.write_tarball,
+    "install": ship.install,
+    "uninstall": ship.uninstall,
     "exercise": exercise.write_exercise,
     "grade": grade.grade_exercise,
 }

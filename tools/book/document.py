@@ -55,7 +55,7 @@ class Claim:
 
 @dataclass
 class Reference:
-    kind: str  # "Chapter", "Figure" or "Table"
+    kind: str  # "Chapter", "Section", "Figure" or "Table"
     name: str
 
 
@@ -69,6 +69,14 @@ class Paragraph:
     pieces: list[str | Reference]
     lead: Lead | None = None
     number: str = ""
+
+
+@dataclass
+class Heading:
+    level: str  # "##" or "###"
+    words: str
+    slug: str = ""  # as a code host would make it
+    number: str = ""  # that of the section that it starts, or is in
 
 
 @dataclass
@@ -89,7 +97,7 @@ class Chapter:
     number: str  # "3" or "B"; empty for front matter
     title: str = ""
     part: str = ""  # the part that the chapter belongs to
-    items: list[Paragraph | Chunk] = field(default_factory=list)
+    items: list[Paragraph | Heading | Chunk] = field(default_factory=list)
     scores: list[Rows] = field(default_factory=list)
 
     def paragraphs(self, *kinds: type) -> list[Paragraph]:
@@ -100,9 +108,14 @@ class Chapter:
             if isinstance(item, Paragraph) and isinstance(item.lead, kinds)
         ]
 
+    def headings(self) -> list[Heading]:
+        return [item for item in self.items if isinstance(item, Heading)]
+
+    def chunks(self) -> list[Chunk]:
+        return [item for item in self.items if isinstance(item, Chunk)]
+
     def chunk(self, name: str) -> Chunk:
-        chunks = (item for item in self.items if isinstance(item, Chunk))
-        return next(chunk for chunk in chunks if chunk.code.name == name)
+        return next(chunk for chunk in self.chunks() if chunk.code.name == name)
 
     @property
     def label(self) -> str:

@@ -45,7 +45,8 @@ def read_holes(path: Path) -> list[Hole]:
     try:
         parser.read_string(read_text(path), str(path))
         for name in parser.sections():
-            chunk, task, rungs = (parser.get(name, k) for k in ("chunk", "task", "rung"))
+            needed = ("chunk", "task", "rung")
+            chunk, task, rungs = (parser.get(name, key) for key in needed)
             start, uses, counts, count, time = (
                 parser.get(name, key, fallback="")
                 for key in ("start", "uses", "counts", "count", "time")

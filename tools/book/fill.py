@@ -57,6 +57,7 @@ class Filler:
             "exercise": Exercise,
             "answer": Answer,
             "chapter": partial(Reference, "Chapter"),
+            "section": partial(Reference, "Section"),
             "see_figure": partial(Reference, "Figure"),
             "see_table": partial(Reference, "Table"),
         }

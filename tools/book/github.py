@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
-from .document import Chapter, Chunk, Figure, Table
+from .document import Chapter, Chunk, Figure, Heading, Table
 from .noweb import Use
 from .plots import svg_path
 from .project import remove_others, write_text
-from .render import Renderer
+from .render import ANSWERS, INDEX, Renderer, quoted
 
 PAGES = Path("docs/book")
 NOTICE = "<!-- Woven from chapters/ by make report; edit those files. -->"
-
-
-def quoted(name: str, mark: str = "`") -> str:
-    return re.sub(r"\[\[(.*?)\]\](?!\])", rf"{mark}\1{mark}", name)
 
 
 def page_name(chapter: Chapter) -> str:
@@ -67,9 +62,19 @@ class GitHub(Renderer):
         return f"{target(anchor)}{image}\n\n{caption}"
 
     def table(self, table: Table, caption: str, anchor: str) -> str:
-        rule = ["---" if i < table.left else "--:" for i in range(len(table.header))]
-        lines = [f"| {' | '.join(row)} |" for row in (table.header, rule, *table.cells)]
-        return f"{target(anchor)}{caption}\n\n" + "\n".join(lines)
+        return f"{target(anchor)}{caption}\n\n{pipe_table(table)}"
+
+    def heading(self, level: str, words: str, number: str, anchor: str) -> str:
+        return f"{level} {words}"
+
+    def heading_anchor(self, chapter: Chapter, heading: Heading) -> str:
+        return heading.slug
+
+
+def pipe_table(table: Table) -> str:
+    rule = ["---" if i < table.left else "--:" for i in range(len(table.header))]
+    rows = (table.header, rule, *table.cells)
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def target(anchor: str) -> str:
@@ -84,14 +89,15 @@ def contents(book: list[Chapter]) -> str:
             lines += ["", f"## {part}", ""]
         number = f"{chapter.number}. " if chapter.number else ""
         lines.append(f"- [{number}{chapter.title}]({page_name(chapter)})")
-    return "\n".join([*lines, "- [Answers to the exercises](answers.md)"])
+    return "\n".join([*lines, f"- [{ANSWERS}](answers.md)", f"- [{INDEX}](chunks.md)"])
 
 
 def write_pages(book: list[Chapter]) -> None:
     renderer = GitHub(book, in_root=False)
     pages = {
         "README.md": contents(book),
-        "answers.md": f"# Answers to the exercises\n\n{renderer.answers()}",
+        "answers.md": f"# {ANSWERS}\n\n{renderer.answers()}",
+        "chunks.md": f"# {INDEX}\n\n{renderer.index()}",
     }
     for chapter in book:
         number = f"{chapter.number}. " if chapter.number else ""

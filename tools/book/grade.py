@@ -68,7 +68,10 @@ def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
         raise Failed(f"It crashed: {signal.strsignal(-done.returncode)}.")
     if done.returncode:
         said = [x for x in done.stderr.splitlines() if not x.startswith("skipped")]
-        raise Failed(said[0] if said else f"It ended with status {done.returncode}.")
+        first = said[0] if said else f"It ended with status {done.returncode}."
+        # The simulator names a file by its last folder only.
+        own = rf"(?<![\w/-])({re.escape(program.name)}/[\w.-]+:\d)"
+        raise Failed(re.sub(own, rf"{EXERCISES}/\1", re.sub("^error: ", "", first)))
     return list(csv.DictReader(done.stdout.splitlines()))
 
 
@@ -126,8 +129,8 @@ class Grader:
         mine = run(self.shop.readers(self.folder, "bin"), hole, *hole.time)[0]
         ours, theirs = float(mine["seconds"]), float(books["seconds"])
         return (
-            f"{text.seconds(ours)} at {mine['size']} (the book: {text.seconds(theirs)}), "
-            f"or {text.times(theirs / ours)} the book's speed"
+            f"{text.seconds(ours)} at {mine['size']} against {text.seconds(theirs)}, "
+            f"which is {text.times(theirs / ours)} the book's speed"
         )
 
     def grade(self, hole: Hole) -> bool:
@@ -152,14 +155,15 @@ def report(label: str, good: str, test: Callable[[], str]) -> bool:
 
 def grade_exercise() -> None:
     name = chosen_exercise()
-    if not (EXERCISES / name).is_dir():
-        raise BookError(f"there is no {EXERCISES / name}; run make exercise NAME={name}")
-    holes = read_holes(EXERCISES / name / DECLARATION)
+    folder = EXERCISES / name
+    if not folder.is_dir():
+        raise BookError(f"there is no {folder}; run make exercise NAME={name}")
+    holes = read_holes(folder / DECLARATION)
     grader = Grader(name)
     try:
         passed = sum(map(grader.grade, holes))
     except DoesNotCompile as error:
-        raise BookError(f"{EXERCISES / name} does not compile:\n{error}") from None
+        raise BookError(f"{folder} does not compile:\n{error}") from None
     if passed < len(holes):
         raise BookError(f"{passed} of {len(holes)} holes passed")
     print(f"{passed} of {len(holes)} holes passed")

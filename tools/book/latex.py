@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
 import sys
 from pathlib import Path
 
+from . import pandoc, text
 from .document import Chapter, Chunk, Figure, Table
-from .noweb import Use
 from .plots import pdf_path
 from .project import BookError, build_folder, call, write_text
-from .render import Renderer
+from .render import ANSWERS, INDEX, Renderer
 
-STYLE = Path("tools/pdf")
-# Pandoc highlights a use of a chunk as one identifier, which then becomes a link.
-USE = re.compile(r"NWUSE([a-z0-9]+)X")
+TEMPLATE = Path("tools/pdf/book.tex")
 SPECIALS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\^{}"}
 UNBROKEN_LINES = 19
 
@@ -36,30 +35,22 @@ def chunk_name(name: str) -> str:
     return re.sub(r"\[\[(.*?)\]\](?!\])", r"\\texttt{\\upshape \1}", name)
 
 
+def chunk_link(chunk: Chunk) -> str:
+    return rf"\hyperlink{{{chunk.anchor}}}{{{chunk.number}}}"
+
+
 class Latex(Renderer):
     def link(self, words: str, chapter: Chapter, anchor: str = "") -> str:
         return f"[{words}](#{anchor or 'chapter-' + chapter.name})"
 
     def chunk(self, chapter: Chapter, chunk: Chunk) -> str:
-        def links(others: list[Chunk]) -> str:
-            return ", ".join(rf"\hyperlink{{{c.anchor}}}{{{c.number}}}" for c in others)
-
-        code = "\n".join(
-            "".join(
-                f"NWUSE{chapter.chunk(p.name).anchor}X" if isinstance(p, Use) else p
-                for p in line
-            )
-            for line in chunk.code.lines
-        ).strip("\n")
-        notes = [f"used in {links(chunk.used_in)}"] if chunk.used_in else []
-        notes += [f"continued in {links([chunk.continued])}"] if chunk.continued else []
-        lines = code.count("\n") + 1
+        code = pandoc.code_block(chapter, chunk)
+        lines = code.count("\n") - 1
         keep = lines if lines <= UNBROKEN_LINES else 5
         sign = r"\equiv" if chunk.first else r"\mathrel{+}\equiv"
-        head = (
-            rf"\chunkhead{{{chunk.anchor}}}{{{sign}}}{{{'; '.join(notes)}}}{{{keep}}}"
-        )
-        return f"{block(head)}\n\n```{chunk.language or 'default'}\n{code}\n```"
+        notes = pandoc.notes(chunk, chunk_link)
+        head = rf"\chunkhead{{{chunk.anchor}}}{{{sign}}}{{{notes}}}{{{keep}}}"
+        return f"{block(head)}\n\n{code}"
 
     def figure(self, program: str, figure: Figure, caption: str, anchor: str) -> str:
         image = rf"\includegraphics{{{pdf_path(program, figure.name).name}}}"
@@ -84,9 +75,16 @@ class Latex(Renderer):
         return "\n".join(
             rf"\namechunk{{{c.anchor}}}{{{chunk_name(c.code.name)}}}{{{c.number}}}"
             for chapter in self.book.values()
-            for c in chapter.items
-            if isinstance(c, Chunk)
+            for c in chapter.chunks()
         )
+
+    def index(self) -> str:
+        entries = (
+            rf"\item {chunk_name(name)}\quad "
+            + ", ".join(chunk_link(chunk) for _, chunk in places)
+            for name, places in self.chunks_by_name().items()
+        )
+        return block("\n".join([r"\begin{chunkindex}", *entries, r"\end{chunkindex}"]))
 
     def document(self, report: str) -> str:
         sections = [
@@ -103,8 +101,29 @@ class Latex(Renderer):
                 sections.append(block(start))
             heading = f"# {chapter.title} {{#chapter-{chapter.name}}}"
             sections += [heading, self.body(chapter)]
-        sections += [block(r"\frontchapters"), "# Answers to the exercises"]
-        return "\n\n".join([*sections, self.answers()])
+        sections += [block(r"\frontchapters"), f"# {ANSWERS}", self.answers()]
+        return "\n\n".join([*sections, f"# {INDEX}", self.index()])
+
+
+class HandIn(Latex):
+    """One chapter by itself. The others are named but not linked."""
+
+    def __init__(self, book: list[Chapter], names: list[str]) -> None:
+        super().__init__(book)
+        self.chosen = [chapter for chapter in book if chapter.name in names]
+
+    def link(self, words: str, chapter: Chapter, anchor: str = "") -> str:
+        inside = any(chapter is each for each in self.chosen)
+        return super().link(words, chapter, anchor) if inside else words
+
+    def document(self, report: str = "") -> str:
+        sections = [block(self.chunk_names())]
+        for chapter in self.chosen:
+            start = r"\mainchapters" if chapter.number else r"\frontchapters"
+            start += rf"\renewcommand{{\thechapter}}{{{chapter.number}}}"
+            heading = f"# {chapter.title} {{#chapter-{chapter.name}}}"
+            sections += [block(start), heading, self.body(chapter)]
+        return "\n\n".join(sections)
 
 
 def small(caption: str) -> str:
@@ -127,6 +146,7 @@ def typeset(folder: Path) -> str:
     command += ["-no-shell-escape", "book.tex"]
     for suffix in (".aux", ".toc", ".out"):
         (folder / f"book{suffix}").unlink(missing_ok=True)
+    (folder / "book.toc").touch()  # an extract writes none
     contents, log = None, ""
     for _ in range(4):
         log = call(command, cwd=folder, env=environment)
@@ -136,16 +156,28 @@ def typeset(folder: Path) -> str:
     return log
 
 
-def write_pdf(markdown: str, strict: bool) -> Path:
-    """With `strict`, a line off the page is an error and not just a warning."""
+def write_pdf(markdown: str, strict: bool, subtitle: str = "") -> Path:
+    """With `strict`, a line off the page is an error and not just a warning.
+
+    A subtitle marks an extract, which has no table of contents.
+    """
     folder = build_folder() / "pdf"
-    command = ["pandoc", "--from=markdown-raw_tex-raw_html-citations", "--to=latex"]
-    command += ["--top-level-division=chapter", f"--template={STYLE}/book.tex"]
-    command += ["--highlight-style=pygments"]
-    command += [f"--syntax-definition={p}" for p in sorted(STYLE.glob("*.xml"))]
-    tex = call(command, markdown)
-    write_text(folder / "book.tex", USE.sub(r"\\chunkuse{\1}", tex))
-    log = typeset(folder)
+    author = " ".join(os.environ.get("AUTHOR", "").split())
+    cover = {"author": text.inert(author), "subtitle": subtitle}
+    write_text(folder / "cover.json", json.dumps({k: v for k, v in cover.items() if v}))
+    options = ["--to=latex", "--top-level-division=chapter", f"--template={TEMPLATE}"]
+    tex = pandoc.convert(markdown, *options, f"--metadata-file={folder}/cover.json")
+    write_text(folder / "book.tex", pandoc.USE.sub(r"\\chunkuse{\1}", tex))
+    try:
+        log = typeset(folder)
+    except BookError as error:
+        unknown = re.search(r"Unicode character (\S+)", str(error))
+        if unknown and unknown[1] in author:
+            raise BookError(
+                f"AUTHOR has the character {unknown[1]}, which pdflatex cannot set; "
+                "write the name in Latin letters"
+            ) from None
+        raise
     if broken := re.findall(r"pdfTeX warning \(dest\).*|.*Reference .* undefined", log):
         raise BookError(f"a link in the PDF leads nowhere: {broken[0]}")
     overfull = re.findall(r"Overfull \\[hv]box \((\d+).*", log)

@@ -103,8 +103,8 @@ def pdf_path(program: str, name: str) -> Path:
     return build_folder() / "pdf" / f"{program}-{name}.pdf"
 
 
-def draw(program: str, figure: Figure) -> None:
-    """Write the figure as SVG for the web and as PDF for the book."""
+def draw(program: str, figure: Figure) -> str:
+    """Write the figure as PDF for the book, and return it as SVG for the web."""
     script = TANGLED / program / f"{figure.name}.gp"
     if not script.exists():
         raise BookError(f"chapter {program} has no chunk <<{script.name}>>")
@@ -135,4 +135,4 @@ def draw(program: str, figure: Figure) -> None:
             outputs.append(call(["gnuplot", *arguments], cwd=pdf.parent))
         except BookError as error:
             raise BookError(f"{script}: {error}") from None
-    write_text(svg_path(program, figure.name), outputs[0])
+    return outputs[0]

@@ -41,6 +41,15 @@ def machine_name() -> str:
     return name
 
 
+def only(names: list[str]) -> list[str]:
+    """Those of the names that the setting ONLY lists; none if it is not set."""
+    chosen = os.environ.get("ONLY", "").replace(",", " ").split()
+    for name in chosen:
+        if name not in names:
+            raise BookError(f"ONLY={name!r} is not one of: {', '.join(names)}")
+    return chosen
+
+
 def chapter_files() -> dict[str, Path]:
     """Each chapter's file by its name, in the order of the book."""
     found: dict[str, Path] = {}

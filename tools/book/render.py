@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 
 from .document import (
@@ -10,11 +11,14 @@ from .document import (
     Chunk,
     Exercise,
     Figure,
+    Heading,
     Paragraph,
     Reference,
     Table,
 )
 from .project import BookError
+
+ANSWERS, INDEX = "Answers to the exercises", "Index of chunks"
 
 
 class Renderer(ABC):
@@ -39,7 +43,25 @@ class Renderer(ABC):
     def table(self, table: Table, caption: str, anchor: str) -> str:
         """A table and its caption."""
 
+    def heading(self, level: str, words: str, number: str, anchor: str) -> str:
+        return f"{level} {words} {{#{anchor}}}"
+
+    def heading_anchor(self, chapter: Chapter, heading: Heading) -> str:
+        return f"{chapter.name}-{heading.slug.encode('ascii', 'ignore').decode()}"
+
+    def section(self, chapter: Chapter, name: str) -> str:
+        """A link to the first heading that starts with these words."""
+        home, _, words = name.rpartition("/")
+        target = self.book.get(home or chapter.name)
+        for each in target.headings() if target else []:
+            if target and each.words.startswith(words):
+                anchor = self.heading_anchor(target, each)
+                return self.link(f"§{each.number or each.words}", target, anchor)
+        raise BookError(f"{chapter.path}: there is no section {name!r}")
+
     def reference(self, chapter: Chapter, to: Reference) -> str:
+        if to.kind == "Section":
+            return self.section(chapter, to.name)
         if to.kind == "Chapter" and to.name in self.book:
             target = self.book[to.name]
             return self.link(target.label.replace(" ", "\u00a0"), target)
@@ -73,14 +95,32 @@ class Renderer(ABC):
         return self.table(lead, caption, anchor)
 
     def body(self, chapter: Chapter) -> str:
-        return "\n\n".join(
-            (
-                self.chunk(chapter, item)
-                if isinstance(item, Chunk)
-                else self.paragraph(chapter, item, False)
-            )
-            for item in chapter.items
-            if isinstance(item, Chunk) or not isinstance(item.lead, Answer)
+        parts = []
+        for item in chapter.items:
+            if isinstance(item, Chunk):
+                parts.append(self.chunk(chapter, item))
+            elif isinstance(item, Heading):
+                anchor = self.heading_anchor(chapter, item)
+                parts.append(self.heading(item.level, item.words, item.number, anchor))
+            elif not isinstance(item.lead, Answer):
+                parts.append(self.paragraph(chapter, item, False))
+        return "\n\n".join(parts)
+
+    def chunks_by_name(self) -> dict[str, list[tuple[Chapter, Chunk]]]:
+        """Where each name is first defined in each chapter, in alphabetical order."""
+        found: dict[str, list[tuple[Chapter, Chunk]]] = {}
+        for chapter in self.book.values():
+            for chunk in chapter.chunks():
+                if chunk.first:
+                    found.setdefault(chunk.code.name, []).append((chapter, chunk))
+        order = sorted(found, key=lambda name: quoted(name, "").lower())
+        return {name: found[name] for name in order}
+
+    def index(self) -> str:
+        return "\n".join(
+            f"- {quoted(name)}: "
+            + ", ".join(self.link(c.number, chapter, c.anchor) for chapter, c in places)
+            for name, places in self.chunks_by_name().items()
         )
 
     def answers(self) -> str:
@@ -89,6 +129,11 @@ class Renderer(ABC):
             for chapter in self.book.values()
             for answer in chapter.paragraphs(Answer)
         )
+
+
+def quoted(name: str, mark: str = "`") -> str:
+    """A chunk's name, with its code between these marks."""
+    return re.sub(r"\[\[(.*?)\]\](?!\])", rf"{mark}\1{mark}", name)
 
 
 def anchor_of(chapter: Chapter, paragraph: Paragraph) -> str:

@@ -19,6 +19,7 @@ from .project import (
     BookError,
     build_folder,
     machine_name,
+    only,
     read_text,
     switch,
     write_text,
@@ -28,11 +29,7 @@ from .results import Record
 
 def chosen_programs() -> list[str]:
     names = program_names()
-    only = os.environ.get("ONLY", "").replace(",", " ").split()
-    for name in only:
-        if name not in names:
-            raise BookError(f"ONLY={name!r} is not one of: {', '.join(names)}")
-    return only or names
+    return only(names) or names
 
 
 def with_course_data(arguments: list[str]) -> list[str]:

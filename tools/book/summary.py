@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from . import programs, results, text
-from .document import Chapter, Figure, Paragraph, Table
+from .document import Chapter, Figure, Heading, Paragraph, Table
 from .project import REFERENCE
 from .render import Renderer
 from .views import Rows
@@ -44,10 +44,8 @@ def scoreboard(renderer: Renderer) -> str:
 
 def opening(renderer: Renderer, chapter: Chapter) -> list[str]:
     """A chapter's first paragraph, and the figures and tables before a heading."""
-    paragraphs = (item for item in chapter.items if isinstance(item, Paragraph))
-    lead_in = list(
-        takewhile(lambda p: not str(p.pieces[0]).startswith("#"), paragraphs)
-    )
+    before = takewhile(lambda item: not isinstance(item, Heading), chapter.items)
+    lead_in = [item for item in before if isinstance(item, Paragraph)]
     shown = lead_in[:1] + [
         p for p in lead_in[1:] if isinstance(p.lead, (Figure, Table))
     ]

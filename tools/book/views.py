@@ -34,6 +34,7 @@ class Row:
 
     def __init__(self, record: Record, machine: str, stale: bool, path: Path) -> None:
         self.record, self.machine, self.stale, self.path = record, machine, stale, path
+        self.program = path.parent.name
         self.rung, self.role = record["rung"], record["role"]
         self.device, self.unit = record["device"], record["unit"]
         self.dims = tuple(int(n) for n in record["size"].split("x"))

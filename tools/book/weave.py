@@ -21,6 +21,7 @@ from .document import (
     Claim,
     Exercise,
     Figure,
+    Heading,
     Paragraph,
     Part,
     Score,
@@ -129,6 +130,8 @@ class Weaver:
         for match in PARAGRAPH.finditer(prose.text):
             if match[0].startswith("# ") and not self.chapter.title:
                 self.chapter.title = match[0][2:].strip()
+            elif heading := re.fullmatch(r"(###?) (.*)\n?", match[0]):
+                self.chapter.items.append(Heading(heading[1], heading[2]))
             else:
                 line = prose.line + prose.text.count("\n", 0, match.start())
                 self.add_paragraph(line, match[0])
@@ -164,8 +167,15 @@ def link_chunks(chapter: Chapter, codes: list[noweb.Code]) -> Iterator[Chunk]:
 def number_items(chapter: Chapter) -> None:
     prefix = f"{chapter.number}." if chapter.number else ""
     counts: Counter[type] = Counter()
+    slugs: Counter[str] = Counter()
     for item in chapter.items:
-        if isinstance(item, Chunk):
+        if isinstance(item, Heading):
+            counts[Heading] += item.level == "##"
+            item.number = prefix and f"{prefix}{counts[Heading]}"
+            slug = re.sub(r"[^\w -]", "", item.words.lower()).replace(" ", "-")
+            item.slug = f"{slug}-{slugs[slug]}" if slugs[slug] else slug
+            slugs[slug] += 1
+        elif isinstance(item, Chunk):
             item.number = prefix + item.number
         elif item.lead:
             kind = Exercise if isinstance(item.lead, Answer) else type(item.lead)

@@ -44,8 +44,8 @@ class Workshop:
             errors="replace",
         )
         if done.returncode:
-            lines = done.stderr.splitlines()
-            raise DoesNotCompile("\n".join(x for x in lines if not x.startswith("make")))
+            said = (x for x in done.stderr.splitlines() if not x.startswith("make"))
+            raise DoesNotCompile("\n".join(said))
         return program
 
     def books(self, kind: str) -> Path:

@@ -1,0 +1,21 @@
+# Tangled from chapters/00-preface.nw; edit that file.
+set logscale xy
+set xrange [0.06:4000]
+set yrange [10:6e5]
+set format y "10^{%T}"
+set xlabel "operations for each byte"
+set ylabel "thousands of millions of operations a second"
+set grid xtics ytics linestyle 90
+set key bottom right
+set samples 600
+roof(x, top) = bandwidth * x < top ? bandwidth * x : top
+set label "memory" at 1.1, 1.7 * bandwidth right tc rgb "#555555"
+set label "integers" at 300, 0.72 * integers right tc rgb "#555555"
+set label "FP32" at 300, 1.35 * fp32 right tc rgb "#555555"
+set label "three products of halves" at 3600, 1.4 * halves right \
+    tc rgb "#555555"
+plot for [top in sprintf("%f %f %f", integers, fp32, halves)] \
+         roof(x, top + 0) linewidth 1.2 linecolor rgb grey notitle, \
+     for [i = 0:blocks - 1] data index i using 1:2:5 with linespoints \
+         linewidth 2 pointtype (5 + 2 * (i % 4)) pointsize 0.6 \
+         linecolor rgb variable title columnheader(1)
