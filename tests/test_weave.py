@@ -1,6 +1,7 @@
 """`make report`: numbers, claims, the choice of machine, and the PDF."""
 
 import csv
+import functools
 import re
 
 import pytest
@@ -103,6 +104,12 @@ def test_a_machine_with_no_results_is_refused(toy):
     assert "no results" in toy.make("report", "MACHINE=typo", status=2).stderr
 
 
+@functools.lru_cache(maxsize=None)
+def anchors(page):
+    """Those written in the page, and those that a code host gives its headings."""
+    return re.findall(r'id="(.*?)"', run("pandoc", "-f", "gfm", page).stdout)
+
+
 def test_every_link_in_the_committed_pages_leads_somewhere():
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
     assert len(pages) > 5
@@ -111,4 +118,4 @@ def test_every_link_in_the_committed_pages_leads_somewhere():
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / file if file else page
             assert target.exists(), (page, file)
-            assert not anchor or f'id="{anchor}"' in target.read_text(), (page, anchor)
+            assert not anchor or anchor in anchors(target), (page, anchor)
