@@ -125,7 +125,10 @@ class Grader:
             return "not timed"
         if "gpu_" in hole.rungs and not self.has_gpu:
             return "not timed, for there is no GPU here"
-        books = run(self.shop.books("bin"), hole, *hole.time)[0]
+        try:
+            books = run(self.shop.books("bin"), hole, *hole.time)[0]
+        except Failed as why:
+            return f"not timed, for the book's own version cannot run here: {why}"
         mine = run(self.shop.readers(self.folder, "bin"), hole, *hole.time)[0]
         ours, theirs = float(mine["seconds"]), float(books["seconds"])
         return (
