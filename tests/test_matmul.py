@@ -140,3 +140,14 @@ def test_a_failed_write_leaves_the_earlier_result(case):
     done = matmul(case, status=2, preexec_fn=fill_the_disk, restore_signals=False)
     assert "cannot write" in complaint(done)
     assert [path.read_text() for path in case.glob("result*")] == ["earlier"]
+
+
+def test_timing_the_kernel_alone_still_checks_the_whole_trip():
+    options = ["--csv", "--device", "gpu", "--size", "35x79x19", "--span", "kernel"]
+    done = run(BUILD / "sim/matmul", *options)
+    assert {(row["rung"], row["verdict"]) for row in rows(done)} == {
+        ("gpu_naive", "ok"),
+        ("gpu_tiled", "ok"),
+    }
+    assert all("span=kernel" in row["params"] for row in rows(done))
+    assert "it has no kernel" in done.stderr

@@ -5,6 +5,7 @@ import functools
 import re
 
 import pytest
+from book.text import times
 from conftest import ROOT, TOY, run
 
 PAGE = "docs/book/10-toy.md"
@@ -119,3 +120,8 @@ def test_every_link_in_the_committed_pages_leads_somewhere():
             target = page.parent / file if file else page
             assert target.exists(), (page, file)
             assert not anchor or anchor in anchors(target), (page, anchor)
+
+
+def test_ratios_on_either_side_of_one_are_written_alike():
+    written = [times(ratio) for ratio in (0.5, 0.994, 0.996, 1.004, 12.34)]
+    assert written == ["0.50×", "0.99×", "1.00×", "1.00×", "12.3×"]

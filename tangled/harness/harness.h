@@ -28,6 +28,7 @@ struct rung {
     struct knob knobs[KNOBS];
     const char *(*obstacle)(void); // replaces the test for a usable GPU
 };
+C_LINKAGE const char *gpu_sm_80_obstacle(void); // NULL on sm_80 or later
 
 enum { DIMENSIONS = 6, EXTRAS = 12, NOTES = 6 };
 

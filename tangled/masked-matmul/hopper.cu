@@ -1,16 +1,11 @@
 // Tangled from chapters/16-masked-matmul.nw; edit that file.
 #include "masked-matmul/table.cuh"
+#include "masked-matmul/wgmma.cuh"
 
 constexpr int GROUPS = 2;                  // warpgroups in a block
 constexpr int TERMS = 512, PARTS = 3;      // of the table in shared memory
 constexpr size_t STEP_ROWS = PARTS * 128L; // 16-byte rows for one instruction
 constexpr unsigned TWO_ONES = 0x3f803f80;
-
-#define TEN(n)                                                            \
-    "%" #n "0,%" #n "1,%" #n "2,%" #n "3,%" #n "4,%" #n "5,%" #n "6,%" #n \
-    "7,%" #n "8,%" #n "9,"
-#define FOUR(i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
-#define SIXTEEN(i) FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12)
 
 static __device__ void multiply_add(float *d, const unsigned *a, const uint4 *b)
 {
@@ -27,12 +22,10 @@ static __device__ void multiply_add(float *d, const unsigned *a, const uint4 *b)
     // clang-format on
 }
 
-static __device__ void pin(unsigned (*a)[4], float *sums)
+static __device__ void pin(unsigned (&a)[4][4])
 {
     for (int e = 0; e < 16; e++)
         asm volatile("" : "+r"(a[e / 4][e % 4]));
-    for (int e = 0; e < 96; e++)
-        asm volatile("" : "+f"(sums[e]));
 }
 
 template <bool WIDE>
@@ -136,13 +129,12 @@ __global__ void __launch_bounds__(GROUPS * 128, 1)
                 fetch<WIDE>(bytes[s], g, i + stride,
                             q0 + 64L * s + 16 * neighbour);
             // multiply by 64 terms of the table
-            pin(a, sums);
-            asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+            pin(a);
+            begin_products(sums);
             for (int step = 0; step < 4; step++)
                 multiply_add(sums, a[step], table + (4 * s + step) * STEP_ROWS);
-            asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-            asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
-            pin(a, sums);
+            await_products(sums);
+            pin(a);
         }
         // add the three parts, and store two rows
         size_t width = g.k * g.k;

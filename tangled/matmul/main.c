@@ -1,7 +1,23 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
 #include "matmul/case.h"
+#include "matmul/span.h"
+#include <string.h>
 #define RUNG_LIST "matmul/rungs.def"
 #include "harness/table.h"
+
+static const char *span;
+
+bool kernel_only(void)
+{
+    return span && strcmp(span, "kernel") == 0;
+}
+
+static const char *declines(const struct rung *rung, const size_t *size)
+{
+    (void)size;
+    bool trip_alone = rung->kind == ROUND_TRIP && rung->yardstick;
+    return kernel_only() && trip_alone ? "it has no kernel" : NULL;
+}
 
 static struct verdict check(struct job *job, const struct rung *rung)
 {
@@ -21,6 +37,9 @@ int main(int argc, char **argv)
         .check = check,
         .course_usage = "CASE...",
         .course = run_cases,
+        .extras = {{"span", "time a GPU rung's trip, or its kernel alone",
+                    &span, "trip,kernel"}},
+        .declines = declines,
     };
     return harness_main(&problem, argc, argv);
 }

@@ -34,4 +34,3 @@ C_LINKAGE void job_poison(struct job *, const struct rung *);
 C_LINKAGE struct verdict job_check(struct job *, const struct rung *);
 C_LINKAGE struct work job_work(const struct job *, const struct rung *);
 C_LINKAGE void job_destroy(struct job *);
-C_LINKAGE const char *no_tensor_cores(void);

@@ -54,12 +54,3 @@ extern "C" void gpu_tensor(struct job *job)
 {
     run_in_bytes<tensor>(job);
 }
-
-extern "C" const char *no_tensor_cores(void)
-{
-    cudaFuncAttributes built;
-    if (gpu_obstacle())
-        return gpu_obstacle();
-    CUDA(cudaFuncGetAttributes(&built, multiply<tensor, 1>));
-    return built.ptxVersion < 80 ? "built for a GPU older than sm_80" : NULL;
-}

@@ -29,14 +29,11 @@ __device__ void multiply_slabs(float (&sums)[SUMS], unsigned a, unsigned b)
 template <typename T>
 __device__ void multiply_step(float (&fresh)[T::SUMS], unsigned a, unsigned b)
 {
-    pin(fresh);
-    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+    begin_products(fresh);
     multiply_slabs<false>(fresh, a, b + T::B_SLAB);
     multiply_slabs<true>(fresh, a + T::A_SLAB, b);
     multiply_slabs<true>(fresh, a, b);
-    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-    asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
-    pin(fresh);
+    await_products(fresh);
 }
 
 template <typename T> struct cursor {

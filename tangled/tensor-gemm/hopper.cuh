@@ -2,6 +2,7 @@
 // Hopper's instructions, as functions. Shared addresses are 32-bit numbers.
 #pragma once
 #include "harness/launch.cuh"
+#include "masked-matmul/wgmma.cuh"
 #include <cuda.h>
 
 inline decltype(&cuTensorMapEncodeTiled) encoder()
@@ -51,11 +52,6 @@ static __device__ void copy_box(unsigned to, const CUtensorMap *map,
                     "r"(barrier) : "memory");
 }
 
-#define TEN(n) "%" #n "0,%" #n "1,%" #n "2,%" #n "3,%" #n "4,%" \
-#n "5,%" #n "6,%" #n "7,%" #n "8,%" #n "9,"
-#define FOUR(i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
-#define SIXTEEN(i) FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12)
-
 template <int ADD> __device__ void wgmma(float (&d)[64], uint64_t a, uint64_t b)
 {
     asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
@@ -70,10 +66,4 @@ template <int ADD> __device__ void wgmma(float (&d)[32], uint64_t a, uint64_t b)
     asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {"
                  TEN() TEN(1) TEN(2) "%30,%31}, %32, %33, %34, 1, 1, 0, 0;"
                  : SIXTEEN(0), SIXTEEN(16) : "l"(a), "l"(b), "n"(ADD));
-}
-
-template <int SUMS> __device__ void pin(float (&d)[SUMS])
-{
-    for (float &sum : d)
-        asm volatile("" : "+f"(sum) :: "memory");
 }

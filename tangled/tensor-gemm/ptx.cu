@@ -143,15 +143,6 @@ template <method METHOD> void multiply(const job *job, const parts &g)
     finish(job, g);
 }
 
-extern "C" const char *no_tensor_cores(void)
-{
-    cudaFuncAttributes built;
-    if (gpu_obstacle())
-        return gpu_obstacle();
-    CUDA(cudaFuncGetAttributes(&built, by_warps<DRAINED>));
-    return built.ptxVersion < 80 ? "built for a GPU older than sm_80" : NULL;
-}
-
 // clang-format off
 extern "C" {
 void gpu_tf32(job *j) { multiply<TF32>(j, split<tf32>(j)); }

@@ -56,7 +56,7 @@ def amount_of_bytes(x: float) -> str:
 
 
 def times(ratio: float) -> str:
-    return f"{figures(ratio, 2 if ratio < 1 else 3)}×"
+    return f"{figures(ratio, 2)}×" if ratio < 0.995 else f"{figures(max(ratio, 1))}×"
 
 
 def percent(ratio: float) -> str:
