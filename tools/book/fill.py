@@ -1,97 +1,69 @@
-"""Evaluate a chapter's `{{...}}` against one machine's results.
+"""Evaluate a chapter's Python, and its `{{...}}`, against one machine's results.
 
-An expression is Python, and is trusted as the chapter's C is. Results files
-are only ever data to it. docs/writing.md lists the names it can use.
+Both are trusted as the chapter's C is. Results files are only ever data to them.
 """
 
 from __future__ import annotations
 
 import ast
 import builtins
-import math
 import re
 from dataclasses import is_dataclass
-from functools import partial
-from typing import Any
+from typing import Any, Dict
 
-from . import models, plots, programs, results, tables, text
-from .document import Answer, Claim, Exercise, Figure, Part, Reference, Score
-from .project import REFERENCE
-from .views import NotMeasured, Row, Rows
+from . import names, tables
 
 DIRECTIVE = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
-BUILTINS = """abs all any dict float int len max min range round sorted str sum
-zip""".split()
 
 
-class NoResults(NotMeasured):
-    """The machine has not recorded this experiment at all."""
+class Namespace(Dict[str, Any]):
+    """To use a name that could not be worked out is to meet its error again."""
+
+    def __init__(self) -> None:
+        super().__init__({name: getattr(names, name) for name in names.__all__})
+        self.update(__builtins__=builtins, __name__="chapter")
+        self.failed: dict[str, Exception] = {}
+
+    def __missing__(self, name: str) -> Any:
+        raise self.failed.get(name, KeyError(name))
+
+    def lose(self, name: str, error: Exception) -> None:
+        self.pop(name, None)
+        self.failed[name] = error
+
+
+def assigned(node: ast.AST) -> set[str]:
+    """The names that a statement gives a value to, or changes the value of."""
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return {node.id}
+    if isinstance(node, (ast.comprehension, ast.Lambda)):
+        return set()
+    return {name for child in ast.iter_child_nodes(node) for name in assigned(child)}
 
 
 class Filler:
     """The names that one chapter has defined, for one machine."""
 
     def __init__(self, program: str, machine: str) -> None:
-        self.program, self.machine = program, machine
-        self.unmeasured: dict[str, Exception] = {}
-        self.names: dict[str, Any] = {
-            "__builtins__": {name: getattr(builtins, name) for name in BUILTINS},
-            "results": self.results,
-            "reference_only": self.reference_only,
-            "claim": lambda holds: Claim(bool(holds)),
-            "score": Score,
-            "times": text.times,
-            "percent": text.percent,
-            "seconds": text.seconds,
-            "figures": text.figures,
-            "scientific": text.scientific,
-            "in_bytes": text.amount_of_bytes,
-            "fit_line": models.fit_line,
-            "log2": math.log2,
-            "bars": partial(plots.bars, program),
-            "curves": partial(plots.curves, program),
-            "diagram": lambda name, height: Figure(name, height=height),
-            "drawing": plots.drawing,
-            "table": tables.table,
-            "settings": tables.settings,
-            "ladder": tables.ladder,
-            "part": Part,
-            "exercise": Exercise,
-            "answer": Answer,
-            "chapter": partial(Reference, "Chapter"),
-            "section": partial(Reference, "Section"),
-            "see_figure": partial(Reference, "Figure"),
-            "see_table": partial(Reference, "Table"),
-        }
+        self.reading = program, machine
+        self.names = Namespace()
 
-    def results(self, name: str, **wanted: Any) -> Rows:
-        """The rows of the experiment `name` or `program/name`."""
-        program, _, name = name.rpartition("/")
-        declared = programs.experiments(program or self.program)
-        experiment = next((each for each in declared if each.name == name), None)
-        if not experiment:
-            raise NameError(f"no experiment named {name} is declared")
-        path = results.path_of(self.machine, experiment)
-        records = results.load(path)
-        if not records:
-            raise NoResults(f"there is no {path}")
-        stale = bool(results.staleness(experiment, records))
-        return Rows([Row(r, self.machine, stale, path) for r in records]).where(
-            **wanted
-        )
-
-    def reference_only(self) -> str:
-        """Marks a paragraph that is true only of the reference machine's card."""
-        if self.machine != REFERENCE:
-            raise NotMeasured(f"this is about the {REFERENCE}")
-        return ""
+    def execute(self, statement: ast.stmt) -> Exception | None:
+        """Run one statement of the chapter's Python, and return what stopped it."""
+        names.READING.set(self.reading)
+        try:
+            exec(compile(ast.Module([statement], []), "<chapter>", "exec"), self.names)
+        except Exception as error:
+            for name in assigned(statement):
+                self.names.lose(name, error)
+            return error
+        return None
 
     def evaluate(self, expression: str) -> Any:
-        tree = ast.parse(f"({expression})", mode="eval")
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name) and node.id in self.unmeasured:
-                raise self.unmeasured[node.id]
-        return eval(compile(tree, "<chapter>", "eval"), self.names)
+        names.READING.set(self.reading)
+        return eval(compile(f"({expression})", "<chapter>", "eval"), self.names)
 
     def directive(self, source: str) -> Any:
         """The value of one `{{...}}`. A `let` defines a name and prints nothing."""
@@ -101,9 +73,8 @@ class Filler:
             return found if is_dataclass(found) else tables.show(found)
         try:
             self.names[let[1]] = self.evaluate(let[2])
-            self.unmeasured.pop(let[1], None)
         except Exception as error:
-            self.unmeasured[let[1]] = error
+            self.names.lose(let[1], error)
             raise
         return ""
 

@@ -6,10 +6,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .project import BookError, call, read_text
+from .project import LIBRARY, BookError, call, read_text
 
 COLUMNS = 80
-FILE_NAME = re.compile(r"[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk)", re.ASCII)
+FILE_NAME = re.compile(
+    rf"({LIBRARY}/)?[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)", re.ASCII
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Code:
     line: int
     name: str = ""
     lines: list[list[str | Use]] = field(default_factory=list)
+
+    @property
+    def is_python(self) -> bool:
+        """That is run by the weave, and not printed."""
+        return bool(FILE_NAME.fullmatch(self.name)) and self.name.endswith(".py")
 
     def uses(self) -> list[tuple[int, str]]:
         return [

@@ -18,6 +18,7 @@ CHAPTERS = Path("chapters")
 TANGLED = Path("tangled")
 RESULTS = Path("data/results")
 REFERENCE = "h100"
+LIBRARY = "parperf"  # any chapter may write files of this folder of tangled/
 
 
 class BookError(Exception):

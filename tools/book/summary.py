@@ -7,9 +7,9 @@ from itertools import takewhile
 from . import programs, results, text
 from .document import Chapter, Figure, Heading, Paragraph, Table
 from .project import REFERENCE
+from .prose import BORROWED
 from .render import Renderer
 from .views import Rows
-from .weave import BORROWED
 
 
 def score_row(renderer: Renderer, chapter: Chapter, rows: Rows) -> list[str]:

@@ -102,7 +102,9 @@ def tangle() -> None:
     chapters = chapter_files()
     for name, chapter in chapters.items():
         for root, lines in expanded(chapter).items():
-            path = TANGLED / name / root
+            path = TANGLED / root if "/" in root else TANGLED / name / root
+            if path in texts:
+                raise BookError(f"{chapter}: another chapter also writes {path}")
             texts[path] = plain(lines)
             if root.endswith(C_LIKE):
                 staged[path] = with_line_directives(lines, chapter)
