@@ -34,7 +34,7 @@ test install: override ONLY =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
 	profile sanitize pack lint format clean always exercise grade html \
-	figures dist install uninstall names whole-book
+	figures dist lib install uninstall names whole-book
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -55,6 +55,13 @@ build: ## compile the programs into build/bin/
 
 $(BUILD)/bin/%: always
 	@sh tools/sources.sh && $(COMPILE) $@
+
+lib: ## compile the library into build/lib/ and build/include/
+	@sh tools/sources.sh && $(COMPILE) library \
+		$$(. tools/card.sh; [ -n "$$GPU_ARCH$$(card_capability)" ] || echo EVERY_CARD=1)
+
+$(BUILD)/lib/libparperf-sim.a: always
+	@sh tools/sources.sh && $(COMPILE) SIM=1 library
 
 sim: ## compile the GPU simulator, and the programs for it into build/sim/
 	@sh tools/sources.sh && sh tools/configure.sh
@@ -116,7 +123,7 @@ pack: ## pack this machine's results into build/results-MACHINE.tar.gz
 dist: whole-book ## pack the project and its PDF into build/parallel-performance.tar.gz
 	@$(BOOK) dist
 
-install: names build sim whole-book html ## install the programs and the book under PREFIX
+install: names build lib sim whole-book html ## install the programs, the library and the book under PREFIX
 	@$(BOOK) install
 
 uninstall: ## remove them again

@@ -80,7 +80,7 @@ class Project:
         (root / "chapters").mkdir()
         if "simulator" in chapters:
             chapters += tuple(p.stem[3:] for p in ROOT.glob("chapters/*-sim-*.nw"))
-        for name in {"harness", "readers", *chapters}:
+        for name in {"basics", "harness", "parperf", "readers", *chapters}:
             path = next(ROOT.glob(f"chapters/*-{name}.nw"))
             # The chapters that it refers to may not be in this copy.
             text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())

@@ -23,6 +23,11 @@ FOUND := $(filter-out $(LEAVE_OUT),$(FOUND))
 OBJ := $(OBJ)-without-$(subst $() ,-,$(LEAVE_OUT))
 endif
 
+ifdef EVERY_CARD
+FOUND += $(if $(filter cuda,$(FOUND)),$(CAN_BUILD))
+OBJ := $(OBJ)-every-card
+endif
+
 comma := ,
 on = $(filter-out 0,$1)
 SETTINGS := $(BUILD)/config.mk tools/compile.mk $(if $(SIM),tools/simulator.mk)
@@ -46,14 +51,18 @@ CUDA_FLAGS = -std=c++17 -ccbin $(NVCC_HOST) -lineinfo -O3 $(CUDA_TARGETS) \
 	$(if $(call on,$(STRICT)),-Werror=all-warnings) \
 	-DBUILD_FLAGS='"$(if $(SIM),(simulated),$(subst $(comma), ,$(CUDA_CODE)))"'
 
+# The library's objects also go into libparperf.so, which shows only PP_API.
+FOR_LIBRARY = $(if $(findstring /parperf/,$@),-fPIC -fvisibility=hidden)
+
 $(OBJ)/%.c.o: $(SRC)/%.c $(SETTINGS)
 	@mkdir -p $(@D) && echo "  cc    $*.c"
-	@$(CC) $(C_FLAGS) $(CFLAGS) $(WRITE_OBJECT)
+	@$(CC) $(C_FLAGS) $(FOR_LIBRARY) $(CFLAGS) $(WRITE_OBJECT)
 
 $(OBJ)/%.cu.o: $(SRC)/%.cu $(SETTINGS)
 	@mkdir -p $(@D) && echo "  nvcc  $*.cu"
 	@rm -f $@ $@.failed
-	@$(NVCC) $(CUDA_FLAGS) $(NVCCFLAGS) $(WRITE_OBJECT) || { : >$@.failed; exit 1; }
+	@$(NVCC) $(CUDA_FLAGS) $(FOR_LIBRARY:%=-Xcompiler=%) $(NVCCFLAGS) \
+		$(WRITE_OBJECT) || { : >$@.failed; exit 1; }
 
 # $(call in,folder): the sources of one folder.
 in = $(filter-out %/helper.c, \
@@ -71,18 +80,27 @@ usable = $(filter-out $(if $(filter cuda,$2),,%.cu) \
 	$(foreach l,$2,%/no_$l.c) \
 	$(foreach l,$(filter-out $2,$(KNOWN) simulator cublas ptx),%/$l.c %/$l.cu),$1)
 
+# $(call parts,names): the files of those parts of the library. One whose name
+# ends in _hopper or _ptx is compiled only if that is found.
+parts = $(filter-out $(if $(filter cuda,$(FOUND)),,%.cu) \
+	$(foreach l,$(filter-out $(FOUND),hopper ptx),%_$l.cu), \
+	$(filter $(foreach p,$1,parperf/$p.% parperf/$p_%),$(call in,parperf)))
+
 CUDA_LINK = -L'$(CUDA_LIB)' -Wl,-rpath,'$(CUDA_LIB)' -lcudart_static -lstdc++ \
 	-ldl -lrt -lpthread
 CUDA_LIB = $(dir $(CUDA_INCLUDE))lib
 LIBS_cuda ?= $(CUDA_LINK)
 
+SHARED := basics harness readers
+
 define program
 LIBRARIES :=
 BORROWS :=
+CALLS :=
 include $(SRC)/$1/program.mk
-$1_libraries := $$(filter $(FOUND),$$(LIBRARIES))
-$1_files := $$(call in,$1) $$(BORROWS) $$(call in,harness) $$(call in,readers)
-$1_objects := $$(patsubst %,$(OBJ)/%.o, \
+$1_libraries := $$(filter $(FOUND),$$(LIBRARIES) $$(if $$(CALLS),cuda))
+$1_files := $$(call in,$1) $$(BORROWS) $$(foreach f,$(SHARED),$$(call in,$$f))
+$1_objects := $$(patsubst %,$(OBJ)/%.o, $$(call parts,$$(CALLS) $$(if $$(CALLS),core)) \
 	$$(call usable,$$($1_files),$$($1_libraries) $(ALWAYS_LINKED))) $(RUNTIME)
 $(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk \
 	$$(if $$(filter openacc,$$($1_libraries)),$(BUILD)/helpers/$1)
@@ -104,13 +122,15 @@ MISSING := $(if $(SIM),,$(filter-out $(FOUND) mpi,$(KNOWN)))
 programs: $(CHOSEN:%=$(BIN)/%)
 	@$(if $(MISSING),echo "built without: $(MISSING) (not found or switched off)",:)
 
+include tools/library.mk
+
 # After a failed build: a program whose .cu file does not compile loses the
 # library that the file is named after, or else all of CUDA. This fails if
 # anything else is still not built.
 ON_GPU := cuda cublas cub ptx hopper
 broken = $(patsubst $(OBJ)/%.o.failed,%,$(wildcard $($1_objects:%=%.failed)))
 lost = $(sort $(foreach f,$(basename $(notdir $(call broken,$1))), \
-	$(or $(filter-out cuda,$(filter $f,$(ON_GPU))),$(ON_GPU))))
+	$(or $(filter-out cuda,$(filter $(lastword $(subst _, ,$f)),$(ON_GPU))),$(ON_GPU))))
 BROKEN = $(foreach p,$(CHOSEN),$(if $(call broken,$p),$p))
 SOUND = $(patsubst %,$(BIN)/%,$(filter-out $(BROKEN),$(CHOSEN)))
 salvage:

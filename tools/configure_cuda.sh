@@ -106,6 +106,7 @@ describe_cuda() {
     echo "GPU_ARCH_FOUND := $arch"
     echo "CUDA_INCLUDE := $include"
     echo "FOUND += cuda"
+    ! has_hopper || ! wanted hopper || echo "CAN_BUILD := hopper"
     for name in $libraries; do
         case $name:$arch in cublas:* | cub:* | ptx:* | hopper:90a) ;; *) continue ;; esac
         wanted "$name" || continue

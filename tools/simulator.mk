@@ -21,7 +21,7 @@ SIM_ARCHS ?= 75 80
 # addr2line can name the wrong file from DWARF 5.
 SIM_DEBUG := -gdwarf-4
 CUDA_TARGETS = -g -Xcompiler=$(SIM_DEBUG) --no-compress \
-	$(foreach a,$(if $(filter %/hopper.cu,$<),90a,$(SIM_ARCHS)), \
+	$(foreach a,$(if $(filter %/hopper.cu %_hopper.cu,$<),90a,$(SIM_ARCHS)), \
 	-gencode=arch=compute_$a,code=compute_$a)
 
 # Each rounding must be the one that the source asks for. There is no -g, so

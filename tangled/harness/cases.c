@@ -1,5 +1,6 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/cases.h"
+#include "harness/jobs.h"
 #include "harness/options.h"
 #include "harness/print.h"
 #include <unistd.h>
@@ -42,7 +43,7 @@ bool answer_case(char **paths, case_reader *read, printer *print)
         write_text(paths ? paths[1] : NULL, print, job);
     if (o.right && o.median > 0 && !options.csv)
         printf("time: %.3f ms\n", 1e3 * o.median);
-    options.problem->destroy(job);
+    close_job(job);
     return o.right;
 }
 
@@ -56,9 +57,8 @@ bool generate_case(const char *text, int count, char **arguments,
         die(BAD_INPUT, "%s exists; remove it or choose another name",
             arguments[0]);
     options.devices = 1U << CPU;
-    require_room(size);
-    struct job *job = options.problem->create(size, options.seed);
+    struct job *job = job_of_size(size);
     write_text(count ? arguments[0] : NULL, print, job);
-    options.problem->destroy(job);
+    close_job(job);
     return true;
 }

@@ -1,5 +1,6 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/course.h"
+#include "harness/arrays.h"
 #include "harness/ladder.h"
 #include "harness/options.h"
 #include "harness/team.h"
@@ -77,4 +78,30 @@ void print_time(const struct outcome *o)
 {
     if (o->median > 0)
         printf("time: %.6f\n", o->median);
+}
+
+struct job *job_of_size(const size_t *size)
+{
+    require_room(size);
+    return job_from_seed(size, options.seed);
+}
+
+void prefer_rungs(const char *names)
+{
+    options.rungs = options.named ? options.rungs : names;
+}
+
+void prefer_samples(int count)
+{
+    options.repeat = options.repeat ? options.repeat : count;
+}
+
+void take_so_many_samples(int count)
+{
+    options.repeat = count;
+}
+
+void label_results(const char *label)
+{
+    options.label = label;
 }

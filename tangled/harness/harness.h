@@ -4,6 +4,7 @@
 #include "harness/base.h"
 
 struct job;
+struct job_arrays;
 enum role { COURSE, BEYOND, PEER, CEILING, DEMO };
 enum device { CPU, GPU };
 enum { KNOBS = 2, LIST_LENGTH = 32 };
@@ -28,6 +29,7 @@ struct rung {
     int kind;                  // free for the program's own use
     struct knob knobs[KNOBS];
     const char *(*obstacle)(void); // replaces the test for a usable GPU
+    bool uploads, downloads; // it moves the inputs, or the outputs, itself
 };
 C_LINKAGE const char *gpu_sm_80_obstacle(void); // NULL on sm_80 or later
 
@@ -77,6 +79,11 @@ struct problem {
         enum device); // its value if the user leaves it out
     // Why a rung's method does not apply at this size, or NULL.
     const char *(*declines)(const struct rung *, const size_t *size);
+    // what a declared job needs
+    size_t (*layout)(const size_t *size, struct job *, struct job_arrays *);
+    void (*generate)(struct job *, uint64_t seed);
+    void (*reference)(struct job *);
+    double (*bound)(const struct job *, size_t element);
 };
 
 // Returns the exit status: 0 right, 1 a wrong result, 2 bad usage or input.
@@ -95,7 +102,7 @@ C_LINKAGE size_t cache_bytes(enum device);
 C_LINKAGE int knob(const char *name);
 // Records which library, in which mode, the running rung uses.
 C_LINKAGE void note_library(const char *format, ...) LIKE_PRINTF(1);
-// For a check that wants more answers: poisons, runs and waits.
+// For a check that wants more answers: poisons, runs, waits and fetches.
 C_LINKAGE void run_again(const struct rung *, struct job *);
 // Replaces the harness's own reading of the clock, for this run.
 C_LINKAGE void claim_seconds(double seconds);

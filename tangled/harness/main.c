@@ -1,4 +1,5 @@
 // Tangled from chapters/90-harness.nw; edit that file.
+#include "harness/arrays.h"
 #include "harness/gpu.h"
 #include "harness/host.h"
 #include "harness/ladder.h"
@@ -23,7 +24,7 @@ static const char *misfit(const size_t *size, enum device d)
     static char why[320];
     if (d == GPU && !device_in_use(GPU))
         return NULL;
-    double need = options.problem->bytes(size, d);
+    double need = bytes_for_job(size, d);
     double have = d == GPU ? gpu_free_bytes() : host_free_bytes();
     snprintf(why, sizeof why,
              "size %s needs %.3g GB of %s memory; %.3g GB is free",
@@ -60,9 +61,9 @@ static bool run_size(const size_t *size)
     }
     bool right = true;
     if (device_in_use(CPU) || device_in_use(GPU)) {
-        struct job *job = options.problem->create(size, options.seed);
+        struct job *job = job_from_seed(size, options.seed);
         right = climb(job, size, "");
-        options.problem->destroy(job);
+        close_job(job);
     }
     options.devices = devices;
     return right;
@@ -161,6 +162,7 @@ static bool run_request(void)
 int harness_main(const struct problem *problem, int argc, char **argv)
 {
     team_start(&argc, &argv);
+    die_through(team_abort);
     parse_options(problem, argc, argv);
     simulator_configure(options.seed, options.counting, options.grid_limits);
     bool right = true;

@@ -17,3 +17,7 @@
 static const struct rung rungs[] = {
 #include RUNG_LIST
     {0}};
+
+#ifdef JOB_LIST
+#include "harness/layout.h"
+#endif

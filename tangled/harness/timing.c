@@ -1,5 +1,6 @@
 // Tangled from chapters/90-harness.nw; edit that file.
 #include "harness/timing.h"
+#include "harness/arrays.h"
 #include "harness/gpu.h"
 #include "harness/host.h"
 #include "harness/limits.h"
@@ -35,12 +36,14 @@ void note_library(const char *format, ...)
 
 void run_again(const struct rung *rung, struct job *job)
 {
-    options.problem->poison(job, rung);
+    poison_for_rung(job, rung);
     if (rung->device == GPU)
         gpu_start();
     rung->run(job);
     if (rung->device == GPU)
         gpu_stop();
+    if (options.problem->layout && rung->device == GPU && !rung->downloads)
+        download_outputs(job);
 }
 
 void claim_seconds(double seconds)
@@ -62,7 +65,7 @@ static void prepare(const struct rung *rung)
 
 static double run_once(const struct rung *rung, struct job *job)
 {
-    options.problem->poison(job, rung);
+    poison_for_rung(job, rung);
     gpu_spoil_scratch(false);
     if (options.timed)
         prepare(rung);
@@ -81,7 +84,7 @@ static double run_once(const struct rung *rung, struct job *job)
 static bool passes(struct trial *t, struct job *job)
 {
     t->verdict = t->rung->yardstick ? (struct verdict){.right = true}
-                                    : options.problem->check(job, t->rung);
+                                    : verdict_on_rung(job, t->rung);
     t->verdict.right = team_max(!t->verdict.right) == 0;
     t->verdict.error = team_max(t->verdict.error);
     return t->verdict.right || role_of(t) == DEMO;
@@ -127,7 +130,7 @@ static void take_samples(struct trial *t, struct job *job, double first)
 static void check_and_time(struct trial *t, struct job *job)
 {
     double first = run_once(t->rung, job);
-    t->work = options.problem->work(job, t->rung);
+    t->work = work_of_rung(job, t->rung);
     t->kernel_count = simulator_take_counts(t->kernels);
     if (passes(t, job) && options.timed) {
         take_samples(t, job, first);

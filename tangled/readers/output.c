@@ -1,7 +1,8 @@
 // Tangled from chapters/91-readers.nw; edit that file.
 #define _GNU_SOURCE // for O_TMPFILE
 #include "readers/output.h"
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

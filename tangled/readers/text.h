@@ -1,7 +1,7 @@
 // Tangled from chapters/91-readers.nw; edit that file.
 // Reading numbers from text. Any fault ends the program with one line.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
 #include <stdio.h>
 
 enum { BUFFERED = 1 << 16 };

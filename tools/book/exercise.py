@@ -15,7 +15,7 @@ from pathlib import Path
 from . import expand, noweb
 from .noweb import Code
 from .programs import kernel_files
-from .project import TANGLED, BookError, chapter_files, read_text, write_text
+from .project import LIBRARY, TANGLED, BookError, chapter_files, read_text, write_text
 from .results import COUNTERS
 
 EXERCISES = Path("exercises")
@@ -95,7 +95,7 @@ def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
     files = {
         root: expand.plain(expand.expand_file(chapter, chunks, root))
         for root in roots
-        if not root.endswith((".gp", "experiments.ini"))
+        if not root.endswith((".gp", ".py", "experiments.ini"))
     }
     for hole in holes:
         if "".join(files.values()).count(f"{BEGIN} {hole.name}\n") != 1:
@@ -107,7 +107,8 @@ def locate(folder: Path, hole: Hole) -> tuple[str, str]:
     """Where a hole is, and its code. Without its markers, that is all the code."""
     name = re.escape(hole.name)
     pattern = re.compile(rf"{BEGIN} {name}\s*$(.*?){END} {name}\s*$", re.M | re.S)
-    paths = sorted(p for p in folder.glob("[!.]*") if p.suffix in expand.C_LIKE)
+    found = [*folder.glob("[!.]*"), *folder.glob(f"{LIBRARY}/[!.]*")]
+    paths = sorted(path for path in found if path.suffix in expand.C_LIKE)
     texts = {path: read_text(path) for path in paths}
     for path, text in texts.items():
         if match := pattern.search(text):
@@ -125,8 +126,9 @@ def write_exercise() -> None:
     files = files_with_holes(chapter_files()[name], holes)
     # Other chapters' files go along, so that a later edition cannot break it.
     for path in kernel_files(name):
-        if path.parent.name != name:
-            files[f"{BORROWED}/{path.relative_to(TANGLED)}"] = read_text(path)
+        place = str(path.relative_to(TANGLED))
+        if path.parent.name != name and place not in files:
+            files[f"{BORROWED}/{place}"] = read_text(path)
     EXERCISES.mkdir(exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=".new", dir=EXERCISES))
     try:

@@ -14,7 +14,7 @@ from typing import Callable
 from . import machine, text
 from .exercise import DECLARATION, EXERCISES, Hole, chosen_exercise, locate, read_holes
 from .programs import TOKEN
-from .project import BookError
+from .project import LIBRARY, BookError
 from .results import Record
 from .workshop import DoesNotCompile, Workshop
 
@@ -72,8 +72,13 @@ def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
         said = [x for x in done.stderr.splitlines() if not x.startswith("skipped")]
         first = said[0] if said else f"It ended with status {done.returncode}."
         # The simulator names a file by its last folder only.
-        own = rf"(?<![\w/-])({re.escape(program.name)}/[\w.-]+:\d)"
-        raise Failed(re.sub(own, rf"{EXERCISES}/\1", re.sub("^error: ", "", first)))
+        folder = EXERCISES / program.name
+        for place in (program.name, LIBRARY):
+            home = folder / LIBRARY if place == LIBRARY else folder
+            for path in home.glob("*"):
+                named = rf"(?<![\w/-]){re.escape(f'{place}/{path.name}')}(?=:\d)"
+                first = re.sub(named, lambda _: str(path), first)
+        raise Failed(re.sub("^error: ", "", first))
     return list(csv.DictReader(done.stdout.splitlines()))
 
 

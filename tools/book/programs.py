@@ -10,8 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from .expand import C_LIKE
-from .project import TANGLED, BookError, digest, read_text
+from .project import LIBRARY, TANGLED, BookError, digest, read_text
 
+SHARED = ("basics", "harness", "readers")
 SCALES = ("quick", "full")
 TOOLS = ("clock", "simulator", "ncu")
 TOKEN = re.compile(
@@ -68,29 +69,47 @@ def experiments(program: str) -> list[Experiment]:
     return found
 
 
-def kernel_files(program: str) -> list[Path]:
-    """The program's own and borrowed sources, and the headers they include.
+def declared(program: str, setting: str) -> list[str]:
+    """The words of one setting in a program's program.mk."""
+    text = read_text(TANGLED / program / "program.mk").replace("\\\n", " ")
+    lines = re.findall(rf"(?m)^{setting} *[:+]?=([^#\n]*)", text)
+    return " ".join(lines).split()
 
-    main.c only handles arguments, and the harness has a version of its own
-    for the timing method, so neither makes a result stale.
-    """
-    declared = read_text(TANGLED / program / "program.mk")
-    borrowed = re.findall(r"[\w-]+/[\w-]+\.cu?\b", declared)
-    files = {path for path in (TANGLED / program).iterdir() if path.suffix in C_LIKE}
-    pending = [*files, *(TANGLED / name for name in borrowed)]
+
+def is_shared(path: Path) -> bool:
+    """Whether every program may count on this file, in any release."""
+    folder = path.parent.name
+    return folder in SHARED or (folder == LIBRARY and path.stem in ("core", "pp"))
+
+
+def kernel_files(program: str) -> list[Path]:
+    """The sources that a program owns, borrows or calls, and their headers."""
+    pending = [*(TANGLED / program).iterdir()]
+    pending += [TANGLED / name for name in declared(program, "BORROWS")]
+    for part in declared(program, "CALLS"):
+        pending += (TANGLED / LIBRARY).glob(f"{part}[._]*")
+    files: set[Path] = set()
     while pending:
-        files.add(path := pending.pop())
-        for name in re.findall(r'#include "(.+/.+)"', read_text(path)):
-            shared = name.startswith(("harness/", "readers/"))
-            if not shared and TANGLED / name not in files:
-                pending.append(TANGLED / name)
-    return sorted(path for path in files if path.name != "main.c")
+        path = pending.pop()
+        if path.suffix in C_LIKE and path not in files and not is_shared(path):
+            files.add(path)
+            names = re.findall(r'#include "(.+/.+)"', read_text(path))
+            pending += [TANGLED / name for name in names]
+    return sorted(files)
 
 
 @lru_cache(maxsize=None)
 def source_hash(program: str) -> str:
-    """A digest of the kernels' tokens, blind to comments and layout."""
-    text = "\n".join(read_text(path) for path in kernel_files(program))
+    """A digest of the tokens that decide what a program computes.
+
+    Of the shared files, those count that make the inputs or set up a peer. The
+    rest can change only the timing, whose method has a version of its own.
+    """
+    files = kernel_files(program) + [TANGLED / "basics/random.c"]
+    files += [TANGLED / "basics/random.h"]
+    if "cublas" in declared(program, "LIBRARIES"):
+        files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
+    text = "\n".join(map(read_text, files))
     return digest(" ".join(token for token in TOKEN.findall(text) if token))
 
 

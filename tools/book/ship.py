@@ -23,6 +23,8 @@ SHIPPED = f""".ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Ma
 README.md build.mk chapters colab.ipynb data/inputs data/results/{REFERENCE} docs
 figures report.md setup.cfg tangled tests tools""".split()
 SIMULATOR = "gpusim"
+LIBRARY_FILES = """include/parperf.h lib/libparperf.a lib/libparperf.so
+lib/pkgconfig/parperf.pc""".split()
 PRIVATE = Path("lib", PACKAGE)
 DOCUMENTS = Path("share/doc", PACKAGE)
 
@@ -84,6 +86,7 @@ def install() -> None:
     built = [Path(kind, name) for kind in ("bin", "sim", "helpers") for name in names]
     built += [Path(SIMULATOR), Path("lib", f"lib{SIMULATOR}.a")]
     copies = {PRIVATE / p: build / p for p in built if (build / p).exists()}
+    copies.update({Path(name): build / name for name in LIBRARY_FILES})
     copies[DOCUMENTS / "book.pdf"] = build / "report.pdf"
     copies.update({DOCUMENTS / path: path for path in Path().glob("LICENSE")})
     pages = (path for path in (build / "html").rglob("*") if path.is_file())
@@ -107,7 +110,8 @@ def install() -> None:
                 shutil.copy(copies[path], partial)
         else:
             (root / path).symlink_to(".." / links[path])
-    print(f"installed the programs in {root}/bin and the book in {root / DOCUMENTS}")
+    print(f"installed the programs in {root}/bin and the library in {root}/lib")
+    print(f"installed the book in {root / DOCUMENTS}")
 
 
 def uninstall() -> None:
@@ -120,4 +124,4 @@ def uninstall() -> None:
     for folder in sorted(folders, reverse=True):
         if folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
-    print(f"removed the programs and the book from {root}")
+    print(f"removed the programs, the library and the book from {root}")

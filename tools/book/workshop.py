@@ -9,7 +9,8 @@ import subprocess
 from pathlib import Path
 
 from .exercise import BORROWED
-from .project import TANGLED, BookError, build_folder, call, digest, read_text
+from .programs import is_shared
+from .project import LIBRARY, TANGLED, BookError, build_folder, call, digest, read_text
 from .tangle import stage
 
 
@@ -68,9 +69,16 @@ class Workshop:
         return kept
 
     def readers(self, exercise: Path, kind: str) -> Path:
-        sources = {k: p for k, p in self.book.items() if k.parent.name != self.name}
+        """The folder holds all that is not shared, as it was when it was made."""
+        sources = {
+            place: path
+            for place, path in self.book.items()
+            if is_shared(place) or place.parent.name not in (self.name, LIBRARY)
+        }
         for path in (exercise / BORROWED).glob("*/[!.]*"):
             sources[path.relative_to(exercise / BORROWED)] = path
         for path in exercise.glob("[!.]*"):
             sources[Path(self.name, path.name)] = path
+        for path in exercise.glob(f"{LIBRARY}/[!.]*"):
+            sources[path.relative_to(exercise)] = path
         return self.compile(sources, kind)

@@ -1,12 +1,17 @@
-// Tangled from chapters/90-harness.nw; edit that file.
-#include "harness/base.h"
-#include "harness/team.h"
+// Tangled from chapters/91-basics.nw; edit that file.
+#include "basics/base.h"
 #include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+
+static void (*other_end)(enum status, const char *);
+
+void die_through(void (*end)(enum status, const char *))
+{
+    other_end = end;
+}
 
 void die(enum status status, const char *format, ...)
 {
@@ -19,7 +24,10 @@ void die(enum status status, const char *format, ...)
         if (iscntrl((unsigned char)*c))
             *c = '?';
     fflush(stdout);
-    team_abort(status, line);
+    if (other_end)
+        other_end(status, line);
+    fprintf(stderr, "error: %s\n", line);
+    exit(status);
 }
 
 void *allocate(size_t count, size_t each)
@@ -35,23 +43,4 @@ double now(void)
     struct timespec t;
     clock_gettime(CLOCK_MONOTONIC, &t);
     return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
-}
-
-uint64_t random_bits(uint64_t seed, uint64_t index)
-{
-    return random_at(scramble(seed), index);
-}
-
-void fill_signed(float *x, size_t count, uint64_t seed)
-{
-#pragma omp parallel for if (count > 65536)
-    for (size_t i = 0; i < count; i++)
-        x[i] = (float)(random_bits(seed, i) >> 40) * 0x1p-23F - 1;
-}
-
-void fill_nan(float *x, size_t count)
-{
-#pragma omp parallel for if (count > 65536)
-    for (size_t i = 0; i < count; i++)
-        x[i] = NAN;
 }

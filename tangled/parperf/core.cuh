@@ -1,0 +1,36 @@
+// Tangled from chapters/91-parperf.nw; edit that file.
+// The stream, the card and the working space of one call.
+#pragma once
+#include "parperf/core.h"
+#include <cuda_runtime.h>
+
+struct pp_call {
+    pp_status status;
+    cudaStream_t stream;
+    int capability;         // 90 for 9.0
+    size_t multiprocessors; // of the current device
+    size_t shared_bytes, cache_bytes; // the most for a block; of L2
+    size_t tallest_grid;              // blocks in y
+    pp_gpu given;
+    void *from_pool;
+};
+
+// Any of these may be called after an error, and then does nothing.
+pp_call pp_begin(const pp_gpu *gpu);
+// Keeps the first error. Returns whether there has been none.
+bool pp_ok(pp_call *call, cudaError_t error = cudaSuccess);
+// Aligned working space, or NULL after an error. Ask once, for all of it.
+void *pp_work(pp_call *call, size_t bytes);
+// Collects the launches' errors, and gives the space back.
+pp_status pp_end(pp_call *call);
+
+// Lets a kernel be launched with more than 48 KiB of dynamic shared memory.
+template <typename Kernel>
+bool pp_allow_shared(pp_call *call, Kernel kernel, size_t bytes)
+{
+    auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+    if (pp_ok(call) && bytes > call->shared_bytes)
+        call->status = PP_UNSUPPORTED;
+    return pp_ok(call) &&
+           pp_ok(call, cudaFuncSetAttribute(kernel, limit, (int)bytes));
+}

@@ -1,0 +1,48 @@
+# The part of tools/compile.mk that makes the library, out of the very objects
+# that the programs are measured with.
+LIBRARY_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(call parts,$(sort $(foreach f, \
+	$(basename $(notdir $(call in,parperf))),$(firstword $(subst _, ,$f))))))
+ARCHIVE := $(BUILD)/lib/libparperf$(if $(SIM),-sim).a
+SHARED_OBJECT := $(BUILD)/lib/libparperf.so
+LIBRARY_NEEDS := -fopenmp -lm $(if $(filter cuda,$(FOUND)), \
+	-L$(subst $() ,\ ,$(CUDA_LIB)) -lcudart_static -lstdc++ -ldl -lrt -lpthread)
+
+.PHONY: library
+library: $(ARCHIVE) $(BUILD)/include/parperf.h \
+	$(if $(SIM),,$(SHARED_OBJECT) $(BUILD)/lib/pkgconfig/parperf.pc)
+
+# With no card to build for, `make lib` serves them all: EVERY_CARD=1.
+ifdef EVERY_CARD
+CUDA_TARGETS = $(foreach a,$(if $(filter %_hopper.cu,$<),90a,75 80 90), \
+	-gencode=arch=compute_$a,code=sm_$a) \
+	$(if $(filter %_hopper.cu,$<),,-gencode=arch=compute_90,code=compute_90)
+endif
+
+# The same names are made from other objects when a setting changes.
+.PHONY: $(ARCHIVE) $(SHARED_OBJECT)
+
+# One object, in which only the public names are left for the linker to see.
+$(ARCHIVE): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D) && echo "  ar    $@"
+	@$(LD) -r --force-group-allocation $^ -o $(OBJ)/parperf.o
+	@objcopy --wildcard --keep-global-symbol='pp_*' --localize-hidden $(OBJ)/parperf.o
+	@rm -f $(NEW) && $(AR) rcs $(NEW) $(OBJ)/parperf.o && $(FINISH)
+
+$(SHARED_OBJECT): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D) && echo "  link  $@"
+	@echo '{ global: pp_*; local: *; };' >$(OBJ)/parperf.map
+	@$(CC) -shared $(SANITIZERS) $^ $(LDFLAGS) $(LIBRARY_NEEDS) -o $(NEW) \
+		-Wl,-soname,$(@F),--version-script=$(OBJ)/parperf.map && $(FINISH)
+
+$(BUILD)/include/parperf.h: tangled/parperf/pp.h $(sort $(wildcard tangled/parperf/pp_*.h))
+	@mkdir -p $(@D) && echo "  join  $@"
+	@awk 'FNR == 1 { if (NR > 1) print ""; next } /^#include "/ { next } \
+		NR == FNR || !/^#pragma once/' $^ >$(NEW) && $(FINISH)
+
+# Its paths follow from its own place, so it is right wherever it is installed.
+$(BUILD)/lib/pkgconfig/parperf.pc: $(SETTINGS)
+	@mkdir -p $(@D)
+	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'Name: parperf' 'Version: 1' \
+		'Description: Fast kernels for NVIDIA GPUs and for CPUs' \
+		'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lparperf' \
+		'Libs.private: $(strip $(LIBRARY_NEEDS))' >$(NEW) && $(FINISH)
