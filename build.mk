@@ -102,7 +102,7 @@ exercise: tangle ## copy a program into exercises/NAME/, with holes for you to f
 grade: ## build exercises/NAME/ and judge each hole
 	@$(BOOK) grade
 
-test: tangle build $(BUILD)/gpusim sim ## run the tests
+test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests
 	@sh tools/test.sh
 
 check: build sim ## check every rung on small, awkward sizes

@@ -24,7 +24,7 @@ OBJ := $(OBJ)-without-$(subst $() ,-,$(LEAVE_OUT))
 endif
 
 ifdef EVERY_CARD
-FOUND += $(if $(filter cuda,$(FOUND)),$(CAN_BUILD))
+FOUND := $(FOUND) $(CAN_BUILD)
 OBJ := $(OBJ)-every-card
 endif
 
