@@ -92,6 +92,6 @@ extern "C" void gpu_tiled(struct job *job)
 extern "C" void gpu_copy(struct job *job)
 {
     size_t half = 12 * job->m * job->n;
-    CUDA(cudaMemcpyAsync(gpu_scratch(half), job->gpu_a, half,
+    CUDA(cudaMemcpyAsync(job->gpu_spare + half, job->gpu_spare, half,
                          cudaMemcpyDeviceToDevice));
 }

@@ -23,7 +23,7 @@ static struct job *describe(const size_t *size)
 
 void declare_array(struct job_arrays *all, struct job_array new)
 {
-    for (int i = 0; new.output && i < all->count; i++)
+    for (int i = 0; new.output &&i < all->count; i++)
         if (strcmp(all->list[i].name, new.output) == 0) {
             new.axes = all->list[i].axes;
             memcpy(new.shape, all->list[i].shape, sizeof new.shape);

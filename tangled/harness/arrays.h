@@ -32,8 +32,8 @@ void poison_for_rung(struct job *, const struct rung *);
 struct verdict verdict_on_rung(struct job *, const struct rung *);
 struct work work_of_rung(const struct job *, const struct rung *);
 
-#define EACH_ARRAY(a, job)                            \
-    for (struct job_array *(a) = arrays_of(job)->list; \
+#define EACH_ARRAY(a, job)                              \
+    for (struct job_array * (a) = arrays_of(job)->list; \
          (a) < arrays_of(job)->list + arrays_of(job)->count; (a)++)
 
 static inline double bytes_in_array(const struct job_array *a)

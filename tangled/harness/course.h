@@ -22,7 +22,7 @@ void print_time(const struct outcome *);
 // Makes the job that --size would, or ends the program if it does not fit.
 struct job *job_of_size(const size_t *size);
 
-void prefer_rungs(const char *names); // unless the user gave --rung
-void prefer_samples(int count);       // unless the user gave --repeat
-void take_so_many_samples(int count); // even then
+void prefer_rungs(const char *names);  // unless the user gave --rung
+void prefer_samples(int count);        // unless the user gave --repeat
+void take_so_many_samples(int count);  // even then
 void label_results(const char *label); // "name=value", for the CSV

@@ -3,7 +3,7 @@
 #define SIZE(type, name, value) type name;
 #define INPUT(type, name, ...) type *name, *gpu_##name; // NOLINT: a type
 #define OUTPUT INPUT
-#define ON_HOST(type, name, ...) type *name; // NOLINT: a type
+#define ON_HOST(type, name, ...) type *name;      // NOLINT: a type
 #define ON_GPU(type, name, ...) type *gpu_##name; // NOLINT: a type
 #define REFERENCE ON_HOST
 #include JOB_LIST

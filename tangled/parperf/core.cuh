@@ -7,8 +7,8 @@
 struct pp_call {
     pp_status status;
     cudaStream_t stream;
-    int capability;         // 90 for 9.0
-    size_t multiprocessors; // of the current device
+    int capability;                   // 90 for 9.0
+    size_t multiprocessors;           // of the current device
     size_t shared_bytes, cache_bytes; // the most for a block; of L2
     size_t tallest_grid;              // blocks in y
     pp_gpu given;
