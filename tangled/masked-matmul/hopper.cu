@@ -1,6 +1,6 @@
 // Tangled from chapters/16-masked-matmul.nw; edit that file.
 #include "masked-matmul/table.cuh"
-#include "masked-matmul/wgmma.cuh"
+#include "parperf/wgmma.cuh"
 
 constexpr int GROUPS = 2;                  // warpgroups in a block
 constexpr int TERMS = 512, PARTS = 3;      // of the table in shared memory

@@ -2,7 +2,7 @@
 // Hopper's instructions, as functions. Shared addresses are 32-bit numbers.
 #pragma once
 #include "harness/launch.cuh"
-#include "masked-matmul/wgmma.cuh"
+#include "parperf/wgmma.cuh"
 #include <cuda.h>
 
 inline decltype(&cuTensorMapEncodeTiled) encoder()
