@@ -3,6 +3,7 @@
 import csv
 import functools
 import re
+import shutil
 
 import pytest
 from book.text import times
@@ -125,3 +126,45 @@ def test_every_link_in_the_committed_pages_leads_somewhere():
 def test_ratios_on_either_side_of_one_are_written_alike():
     written = [times(ratio) for ratio in (0.5, 0.994, 0.996, 1.004, 12.34)]
     assert written == ["0.50×", "0.99×", "1.00×", "1.00×", "12.3×"]
+
+
+def drawn(toy):
+    """The figure in both forms, and when gnuplot last wrote it."""
+    toy.make("figures", "MACHINE=h100")
+    pdf = run("pdftocairo", "-svg", "build/pdf/toy-speed.pdf", "-", cwd=toy.root).stdout
+    written = (toy.root / "build/drawn/toy/speed/figure.svg").stat().st_mtime_ns
+    return toy.read("build/figures/toy/speed.svg"), pdf, written
+
+
+def test_a_figure_is_not_drawn_again_for_a_change_of_prose(toy):
+    before = drawn(toy)
+    toy.replace(TOY, "How fast it is.", "Its speed.")
+    assert drawn(toy) == before
+
+
+@pytest.mark.parametrize(
+    "file, old, new",
+    [
+        (TOY, 'load "bars.gp"', 'set title "Twice"\nload "bars.gp"'),
+        ("tangled/harness/style.gp", "set border 3", "set border 15"),
+        ("data/results/h100/toy/ladder.csv", ",999,op,", ",99900,op,"),
+        ("tools/book/plots.py", "0.65 + 0.24", "0.95 + 0.24"),
+        ("tools/book/plots.py", '"longest": float(', '"longest": 9 + float('),
+    ],
+)
+def test_a_kept_figure_is_never_stale(toy, file, old, new):
+    before = drawn(toy)
+    toy.replace(file, old, new)
+    svg, pdf, _ = drawn(toy)
+    assert svg != before[0] and pdf != before[1]
+    shutil.rmtree(toy.root / "build")
+    assert drawn(toy)[:2] == (svg, pdf)
+
+
+def test_a_script_that_fails_halfway_leaves_no_figure_to_keep(toy):
+    before = drawn(toy)
+    toy.replace(TOY, 'load "bars.gp"', "plot x\nplot nonsense(")
+    for _ in range(2):
+        toy.make("figures", status=2)
+    toy.replace(TOY, "plot x\nplot nonsense(", 'load "bars.gp"')
+    assert drawn(toy)[:2] == before[:2]

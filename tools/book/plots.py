@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import shutil
 from pathlib import Path
 from typing import Callable, Union
 
-from . import results, text
+from . import gnuplot, results, text
 from .document import Figure
-from .project import TANGLED, BookError, build_folder, call, read_text, write_text
+from .project import TANGLED, BookError, build_folder, read_text, replacing
 from .views import Row, Rows
 
 Measure = Union[str, Callable[[Row, float], float]]
@@ -103,36 +104,40 @@ def pdf_path(program: str, name: str) -> Path:
     return build_folder() / "pdf" / f"{program}-{name}.pdf"
 
 
+def gnuplot_inputs(script: Path, figure: Figure) -> dict[str, str]:
+    """Every file that gnuplot is given, by its name."""
+    files = {p.name: read_text(p) for p in (TANGLED / "harness").glob("*.gp")}
+    files.update({f"own-{script.name}": read_text(script), "data.tsv": figure.data})
+    pixels = f"{WIDTH * 120:.0f},{figure.height * 120:.0f}"
+    terminals = {
+        "svg": f'svg size {pixels} dynamic font "sans-serif,13" background "white"',
+        "pdf": f"pdfcairo size {WIDTH},{figure.height:.2f} linewidth 1.3 "
+        'font "Latin Modern Sans,14"',
+    }
+    for kind, terminal in terminals.items():
+        commands = [
+            "set encoding utf8",
+            f"set terminal {terminal}",
+            f'set output "figure.{kind}"',
+            'data = "data.tsv"',
+            *(f"{key} = {float(number)!r}" for key, number in figure.numbers.items()),
+            'load "style.gp"',
+            f'load "own-{script.name}"',
+        ]
+        files[f"as-{kind}.gp"] = "\n".join(commands) + "\n"
+    return files
+
+
 def draw(program: str, figure: Figure) -> str:
     """Write the figure as PDF for the book, and return it as SVG for the web."""
     script = TANGLED / program / f"{figure.name}.gp"
     if not script.exists():
         raise BookError(f"chapter {program} has no chunk <<{script.name}>>")
-    pdf = pdf_path(program, figure.name)
-    data = pdf.with_suffix(".tsv")
-    write_text(data, figure.data)
-    for shared in (TANGLED / "harness").glob("*.gp"):
-        write_text(pdf.parent / shared.name, read_text(shared))
-    pixels = f"{WIDTH * 120:.0f},{figure.height * 120:.0f}"
-    terminals = (
-        f'svg size {pixels} dynamic font "sans-serif,13" background "white"',
-        f"pdfcairo size {WIDTH},{figure.height:.2f} linewidth 1.3 "
-        f'font "Latin Modern Sans,14";'
-        f' set output "{pdf.name}"',
-    )
-    outputs = []
-    for terminal in terminals:
-        commands = [
-            "set encoding utf8",
-            f"set terminal {terminal}",
-            f'data = "{data.name}"',
-            *(f"{key} = {float(number)!r}" for key, number in figure.numbers.items()),
-            'load "style.gp"',
-        ]
-        write_text(pdf.with_suffix(".gp"), read_text(script))
-        try:
-            arguments = ["-d", "-e", "; ".join(commands), f"{pdf.stem}.gp"]
-            outputs.append(call(["gnuplot", *arguments], cwd=pdf.parent))
-        except BookError as error:
-            raise BookError(f"{script}: {error}") from None
-    return outputs[0]
+    folder = build_folder() / "drawn" / program / figure.name
+    try:
+        gnuplot.run(folder, gnuplot_inputs(script, figure), ["as-svg.gp", "as-pdf.gp"])
+    except BookError as error:
+        raise BookError(f"{script}: {error}") from None
+    with replacing(pdf_path(program, figure.name)) as partial:
+        shutil.copyfile(folder / "figure.pdf", partial)
+    return read_text(folder / "figure.svg")
