@@ -4,10 +4,13 @@
 static void move(struct job *job, size_t i0, size_t j0, size_t tile)
 {
     size_t n = job->n;
+    struct element {
+        float re, im;
+    } *in = (void *)job->in, *out = (void *)job->out;
     for (size_t i = i0; i < smaller(i0 + tile, n); i++)
         for (size_t j = j0; j < smaller(j0 + tile, n); j++) {
-            struct element z = job->in[j * n + i];
-            job->out[i * n + j] = (struct element){z.re, -z.im};
+            struct element z = in[j * n + i];
+            out[i * n + j] = (struct element){z.re, -z.im};
         }
 }
 

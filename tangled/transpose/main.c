@@ -8,6 +8,26 @@
 
 enum { LARGEST = 1 << 20 };
 
+static void generate(struct job *job, uint64_t seed)
+{
+    size_t count = 2 * job->n * job->n;
+    fill_signed(job->in, count, seed);
+#pragma omp parallel for
+    for (size_t e = 0; e < count; e++)
+        job->in[e] *= 1e6F;
+}
+
+static void reference(struct job *job)
+{
+    size_t n = job->n;
+#pragma omp parallel for
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++) {
+            job->expected[2 * (i * n + j)] = job->in[2 * (j * n + i)];
+            job->expected[2 * (i * n + j) + 1] = -job->in[2 * (j * n + i) + 1];
+        }
+}
+
 static bool course(int count, char **arguments)
 {
     size_t size[DIMENSIONS] = {simulated() ? 67 : 1024};
@@ -16,14 +36,12 @@ static bool course(int count, char **arguments)
     if (count > 0)
         size[0] = whole_number(arguments[0], "N", 1, LARGEST);
     if (count > 1)
-        options.repeat = (int)whole_number(arguments[1], "TIMES", 1, 1000000);
-    else if (!options.repeat)
-        options.repeat = 100;
-    require_room(size);
-    struct job *job = job_create(size, options.seed);
+        take_so_many_samples(whole_number(arguments[1], "TIMES", 1, 1000000));
+    prefer_samples(100);
+    struct job *job = job_of_size(size);
     struct outcome o = solve(job, size, true);
     announce(&o, "Average conjugate transpose time", o.mean, stdout);
-    job_destroy(job);
+    close_job(job);
     return o.right;
 }
 
@@ -37,12 +55,9 @@ int main(int argc, char **argv)
         .small = "1,2,3,31,32,33,62,68",
         .large = "4095,4096,46349",
         .rungs = rungs,
-        .bytes = job_bytes,
-        .create = job_create,
-        .poison = job_poison,
-        .check = job_check,
-        .work = job_work,
-        .destroy = job_destroy,
+        .layout = job_layout,
+        .generate = generate,
+        .reference = reference,
         .course_usage = "[N [TIMES]]",
         .course = course,
     };

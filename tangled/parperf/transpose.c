@@ -1,0 +1,35 @@
+// Tangled from chapters/08-transpose.nw; edit that file.
+#include "parperf/core.h"
+#include "parperf/pp_transpose.h"
+
+pp_status pp_transpose_cuda(const pp_gpu *, bool pairs, size_t rows,
+                            size_t columns, const float *in, size_t ld_in,
+                            float *out, size_t ld_out);
+
+static pp_status transpose(const pp_gpu *gpu, bool pairs, size_t rows,
+                           size_t columns, const float *in, size_t ld_in,
+                           float *out, size_t ld_out)
+{
+    size_t floats = pairs ? 2 : 1;
+    if (rows == 0 || columns == 0)
+        return PP_OK;
+    if ((rows | columns | ld_in | ld_out) > PTRDIFF_MAX ||
+        !pp_is_matrix(in, 4, rows, floats * columns, floats * ld_in) ||
+        !pp_is_matrix(out, 4, columns, floats * rows, floats * ld_out))
+        return PP_BAD_ARGUMENT;
+    return PP_WITH_CUDA(
+        pp_transpose_cuda(gpu, pairs, rows, columns, in, ld_in, out, ld_out));
+}
+
+pp_status pp_transpose(const pp_gpu *gpu, size_t rows, size_t columns,
+                       const float *in, size_t ld_in, float *out, size_t ld_out)
+{
+    return transpose(gpu, false, rows, columns, in, ld_in, out, ld_out);
+}
+
+pp_status pp_conjugate_transpose(const pp_gpu *gpu, size_t rows, size_t columns,
+                                 const float *in, size_t ld_in, float *out,
+                                 size_t ld_out)
+{
+    return transpose(gpu, true, rows, columns, in, ld_in, out, ld_out);
+}
