@@ -98,6 +98,7 @@ LIBRARIES :=
 BORROWS :=
 CALLS :=
 include $(SRC)/$1/program.mk
+CALLS += $$(if $$(filter ceilings/cpu_peak.c ceilings/gpu_peak.cu,$$(BORROWS)),peak)
 $1_libraries := $$(filter $(FOUND),$$(LIBRARIES) $$(if $$(CALLS),cuda))
 $1_files := $$(call in,$1) $$(BORROWS) $$(foreach f,$(SHARED),$$(call in,$$f))
 $1_objects := $$(patsubst %,$(OBJ)/%.o, $$(call parts,$$(CALLS) $$(if $$(CALLS),core)) \

@@ -1,2 +1,3 @@
 # Tangled from chapters/01-ceilings.nw; edit that file.
 LIBRARIES = cuda
+CALLS = peak
