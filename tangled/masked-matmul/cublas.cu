@@ -1,6 +1,6 @@
 // Tangled from chapters/16-masked-matmul.nw; edit that file.
+#include "harness/cublas.cuh"
 #include "masked-matmul/table.cuh"
-#include "matmul/blas.h"
 
 static __global__ void widen(float4 *to, const uchar4 *from, size_t quads)
 {
@@ -20,5 +20,5 @@ extern "C" void gpu_cublas(struct job *job)
     float *table = wide + 4 * quads;
     make_table(table, g, g.n, width);
     widen<<<tiles_in(quads, 256), 256>>>((float4 *)wide, (uchar4 *)g.x, quads);
-    cublas_product(g.y, wide, table, (int)g.m, (int)g.n, (int)width);
+    cublas_by_rows(g.y, wide, table, (int)g.m, (int)g.n, (int)width);
 }

@@ -1,3 +1,2 @@
 # Tangled from chapters/16-masked-matmul.nw; edit that file.
 LIBRARIES = cuda cublas hopper
-BORROWS = matmul/cublas.cu
