@@ -36,7 +36,7 @@ describe_cpu() {
     echo "CXX := $CXX"
     echo "CPU_FLAGS := $arch"
     # "native" means other instructions on another host that shares this folder.
-    echo "# $($CC ${arch:+"$arch"} -dM -E -x c /dev/null | sort | cksum)"
+    echo "CPU_ID := $($CC ${arch:+"$arch"} -dM -E -x c /dev/null | sort | cksum | tr ' ' -)"
 }
 
 # shellcheck source=tools/configure_cuda.sh

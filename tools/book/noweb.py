@@ -10,7 +10,8 @@ from .project import LIBRARY, BookError, call, read_text
 
 COLUMNS = 80
 FILE_NAME = re.compile(
-    rf"({LIBRARY}/)?[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)", re.ASCII
+    rf"({LIBRARY}/|harness/)?[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)",
+    re.ASCII,
 )
 
 

@@ -79,7 +79,9 @@ def declared(program: str, setting: str) -> list[str]:
 def is_shared(path: Path) -> bool:
     """Whether every program may count on this file, in any release."""
     folder = path.parent.name
-    return folder in SHARED or (folder == LIBRARY and path.stem in ("core", "pp"))
+    return folder in SHARED or (
+        folder == LIBRARY and path.stem in ("core", "pp", "vectors")
+    )
 
 
 def kernel_files(program: str) -> list[Path]:
@@ -105,8 +107,7 @@ def source_hash(program: str) -> str:
     Of the shared files, those count that make the inputs or set up a peer. The
     rest can change only the timing, whose method has a version of its own.
     """
-    files = kernel_files(program) + [TANGLED / "basics/random.c"]
-    files += [TANGLED / "basics/random.h"]
+    files = kernel_files(program) + sorted(TANGLED.glob("basics/rand*"))
     if "cublas" in declared(program, "LIBRARIES"):
         files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
     text = "\n".join(map(read_text, files))
