@@ -4,6 +4,8 @@
 #include "parperf/core.h"
 
 #define LIKE_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+// For a name that a program may well have chosen for something of its own.
+#define LINKED_AS(name) __asm__("harness_" #name)
 
 enum status { RIGHT, WRONG, BAD_INPUT };
 

@@ -33,14 +33,6 @@ static void generate(struct job *job, uint64_t seed)
     }
 }
 
-static double refuse_lines(const size_t *size, enum device device)
-{
-    (void)device;
-    if (size[0] < 2 || size[1] < 2)
-        die(BAD_INPUT, "m and n must be at least 2");
-    return 0;
-}
-
 static struct job *read_job(struct reader *r, size_t *size)
 {
     size[0] = read_integer(r, "m", 2, LARGEST);
@@ -111,7 +103,6 @@ int main(int argc, char **argv)
         .large = "8192x8192,8191x8179,2x8192,8192x2",
         .rungs = rungs,
         .layout = job_layout,
-        .bytes = refuse_lines,
         .generate = generate,
         .reference = reference,
         .course_usage = "< CASE",

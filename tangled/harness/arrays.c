@@ -42,6 +42,7 @@ double bytes_for_job(const size_t *size, enum device device)
     if (!p->layout)
         return bytes;
     struct job *job = describe(size);
+    bytes += arrays_of(job)->scratch[device];
     EACH_ARRAY (a, job)
         bytes += (device == GPU ? a->gpu : a->host) ? bytes_in_array(a) : 0;
     free(arrays_of(job));
@@ -137,7 +138,7 @@ void close_job(struct job *job)
 void upload_inputs(struct job *job)
 {
     EACH_ARRAY (a, job)
-        if (a->use == AS_INPUT && *a->gpu)
+        if (a->use == AS_INPUT && a->gpu && *a->gpu)
             gpu_upload(*a->gpu, *a->host, (size_t)bytes_in_array(a));
 }
 

@@ -21,6 +21,8 @@ struct job_array {
 struct job_arrays {
     int count;
     struct job_array list[MOST_ARRAYS];
+    double scratch[2]; // bytes, for each device
+    struct work work;
 };
 
 void declare_array(struct job_arrays *, struct job_array);

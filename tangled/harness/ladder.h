@@ -14,7 +14,7 @@ void try_rung(struct table *, const struct rung *, struct job *);
 
 extern struct tally {
     int tried, wrong, skipped; // trials so far; sizes can be skipped too
-} tally;
+} tally LINKED_AS(tally);
 // Ends a program that cannot go on here: quietly under --may-skip, and
 // otherwise with an error.
 _Noreturn void give_up(const char *why);

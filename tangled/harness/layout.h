@@ -24,6 +24,9 @@
 #define REFERENCE(T, x, of) ARRAY(AS_REFERENCE, T, x, HERE(x), .output = #of)
 #define ON_HOST(T, x, ...) ARRAY(AS_SPACE, T, x, HERE(x), SHAPE(__VA_ARGS__))
 #define ON_GPU(T, x, ...) ARRAY(AS_SPACE, T, x, THERE(x), SHAPE(__VA_ARGS__))
+#define SCRATCH(device, bytes) job_arrays->scratch[device] += (bytes);
+#define REQUIRE(holds, ...) if (!(holds)) die(BAD_INPUT, __VA_ARGS__);
+#define WORK(amount, unit) job_arrays->work = (struct work){amount, unit};
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 

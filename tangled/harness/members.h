@@ -6,6 +6,9 @@
 #define ON_HOST(type, name, ...) type *name;      // NOLINT: a type
 #define ON_GPU(type, name, ...) type *gpu_##name; // NOLINT: a type
 #define REFERENCE ON_HOST
+#define SCRATCH(...)
+#define REQUIRE(...)
+#define WORK(...)
 #include JOB_LIST
 #undef SIZE
 #undef INPUT
@@ -13,3 +16,6 @@
 #undef ON_HOST
 #undef ON_GPU
 #undef REFERENCE
+#undef SCRATCH
+#undef REQUIRE
+#undef WORK

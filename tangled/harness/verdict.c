@@ -90,6 +90,8 @@ struct work work_of_rung(const struct job *job, const struct rung *rung)
 {
     if (options.problem->work)
         return options.problem->work(job, rung);
+    if (arrays_of(job)->work.unit)
+        return arrays_of(job)->work;
     struct work work = {0, "B"};
     EACH_ARRAY (a, job)
         work.amount += a->use <= AS_OUTPUT ? bytes_in_array(a) : 0;
