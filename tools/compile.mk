@@ -34,9 +34,11 @@ SETTINGS := $(BUILD)/config.mk tools/compile.mk $(if $(SIM),tools/simulator.mk)
 WARNINGS := -Wall -Wextra $(if $(call on,$(STRICT)),-Werror)
 SANITIZERS := $(if $(call on,$(SANITIZE)),-fsanitize=address \
 	-fsanitize=undefined -fno-sanitize-recover=all)
+# Unrolled loops, with a check on every access, take ten times as long to compile.
+LEVEL := $(if $(SANITIZERS),-O1,-O3)
 
 # The flags that shape the code are recorded with every result.
-C_CODE := $(strip -O3 $(CPU_FLAGS) -ffp-contract=fast -fopenmp $(SANITIZERS))
+C_CODE := $(strip $(LEVEL) $(CPU_FLAGS) -ffp-contract=fast -fopenmp $(SANITIZERS))
 CUDA_CODE := -O3 \
 	-gencode=arch=compute_$(GPU_ARCH_FOUND),code=sm_$(GPU_ARCH_FOUND)
 CUDA_TARGETS ?= $(filter -gencode%,$(CUDA_CODE)) \
@@ -44,19 +46,30 @@ CUDA_TARGETS ?= $(filter -gencode%,$(CUDA_CODE)) \
 
 HAVE := $(foreach l,$(KNOWN),-DHAVE_$l=$(if $(filter $l,$(FOUND)),1,0))
 INCLUDES := -I$(SRC) $(foreach l,$(FOUND),$(patsubst -I%,-isystem %,$(CFLAGS_$l)))
-C_FLAGS := -std=c11 -D_DEFAULT_SOURCE -g $(SIM_DEBUG) $(C_CODE) $(WARNINGS) \
+# addr2line, which the simulator calls, can name the wrong file from DWARF 5.
+DEBUG := -gdwarf-4
+C_FLAGS := -std=c11 -D_DEFAULT_SOURCE $(DEBUG) $(C_CODE) $(WARNINGS) \
 	$(INCLUDES) $(HAVE) -DBUILD_FLAGS='"$(C_CODE)"'
-CUDA_FLAGS = -std=c++17 -ccbin $(NVCC_HOST) -lineinfo -O3 $(CUDA_TARGETS) \
+# nvcc reads <cmath> three times for each file, and most of that is C++17's Bessel
+# functions and their like, which no kernel can call. This is their include guard.
+LEAN := -D_GLIBCXX_BITS_SPECFUN_H
+CUDA_FLAGS = -std=c++17 -ccbin $(NVCC_HOST) -lineinfo -O3 $(CUDA_TARGETS) $(LEAN) \
 	$(addprefix -Xcompiler=,$(WARNINGS)) -I$(SRC) $(HAVE) \
 	$(if $(call on,$(STRICT)),-Werror=all-warnings) \
 	-DBUILD_FLAGS='"$(if $(SIM),(simulated),$(subst $(comma), ,$(CUDA_CODE)))"'
+
+# Most C files are the same for every card, toolkit and simulator, so ccache is used
+# if it is here. It cannot see what -march=native means; the seed tells it.
+CACHED_CC := $(if $(shell command -v ccache),ccache $(CC) -frandom-seed=$(CPU_ID),$(CC))
+export CCACHE_DIR ?= build/ccache
+export CCACHE_NOHASHDIR := 1
 
 # The library's objects also go into libparperf.so, which shows only PP_API.
 FOR_LIBRARY = $(if $(findstring /parperf/,$@),-fPIC -fvisibility=hidden)
 
 $(OBJ)/%.c.o: $(SRC)/%.c $(SETTINGS)
 	@mkdir -p $(@D) && echo "  cc    $*.c"
-	@$(CC) $(C_FLAGS) $(FOR_LIBRARY) $(CFLAGS) $(WRITE_OBJECT)
+	@$(CACHED_CC) $(C_FLAGS) $(FOR_LIBRARY) $(CFLAGS) $(WRITE_OBJECT)
 
 $(OBJ)/%.cu.o: $(SRC)/%.cu $(SETTINGS)
 	@mkdir -p $(@D) && echo "  nvcc  $*.cu"
@@ -143,6 +156,6 @@ salvage:
 
 # What tools/lint.sh needs in order to parse the sources as the compiler does.
 lint-flags:
-	@echo $(filter-out -I$(SRC),$(INCLUDES)) $(HAVE)
+	@echo $(filter-out -I$(SRC),$(INCLUDES)) $(HAVE) $(LEAN)
 
 -include $(wildcard $(OBJ)/*/*.d)

@@ -10,7 +10,7 @@ packages="gcc g++ binutils libc6-dev make pkg-config python3 noweb gnuplot-nox
 libopenblas-dev libprimesieve-dev"
 typesetting="pandoc texlive-latex-recommended texlive-fonts-recommended lmodern
 poppler-utils fontconfig fonts-texgyre fonts-dejavu-core fonts-wqy-microhei"
-testing="python3-pytest python3-pytest-xdist"
+testing="python3-pytest python3-pytest-xdist ccache"
 linters="clang-format clang-tidy libomp-dev shellcheck flake8 mypy git"
 others="libmpich-dev mpich python3-nbclient python3-ipykernel"
 [ "${MINIMAL:-0}" != 0 ] ||

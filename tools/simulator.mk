@@ -18,9 +18,7 @@ RUNTIME_LIBS := -lstdc++ -ldl -lpthread
 # the T4, and that for 8.0 every later card, so the counts do not depend on the
 # GPU of this machine.
 SIM_ARCHS ?= 75 80
-# addr2line can name the wrong file from DWARF 5.
-SIM_DEBUG := -gdwarf-4
-CUDA_TARGETS = -g -Xcompiler=$(SIM_DEBUG) --no-compress \
+CUDA_TARGETS = -g -Xcompiler=$(DEBUG) --no-compress \
 	$(foreach a,$(if $(filter %/hopper.cu %_hopper.cu,$<),90a,$(SIM_ARCHS)), \
 	-gencode=arch=compute_$a,code=compute_$a)
 
@@ -37,7 +35,7 @@ ENGINE := $(call objects,sim-ptx sim-warps sim-arithmetic sim-memory)
 
 $(BUILD)/gpusim-obj/%.o: $(SRC)/%.c $(BUILD)/config.mk tools/simulator.mk
 	@mkdir -p $(@D) && echo "  cc    $*.c"
-	@$(CC) $(ENGINE_FLAGS) $(WRITE_OBJECT)
+	@$(CACHED_CC) $(ENGINE_FLAGS) $(WRITE_OBJECT)
 
 # One object, in which only CUDA's own names are left for the linker to see.
 $(RUNTIME): $(ENGINE) $(call objects,sim-runtime)
