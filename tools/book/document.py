@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Union
 
 from .noweb import Code
-from .views import Rows
+from .views import Row, Rows
 
 
 @dataclass
@@ -46,6 +46,16 @@ class Part:
 @dataclass
 class Score:
     rows: Rows
+
+
+@dataclass
+class Headline:
+    """A row of the README's table."""
+
+    problem: str
+    ours: Row
+    peer: Row
+    against: str
 
 
 @dataclass
@@ -99,6 +109,7 @@ class Chapter:
     part: str = ""  # the part that the chapter belongs to
     items: list[Paragraph | Heading | Chunk] = field(default_factory=list)
     scores: list[Rows] = field(default_factory=list)
+    headlines: list[Headline] = field(default_factory=list)
 
     def paragraphs(self, *kinds: type) -> list[Paragraph]:
         """Those whose lead is of one of these kinds."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import plots, programs
 from . import results as files
-from .document import Answer, Claim, Exercise, Figure, Part, Reference, Score
+from .document import Answer, Claim, Exercise, Figure, Headline, Part, Reference, Score
 from .models import fit_line
 from .plots import Measure, drawing
 from .project import REFERENCE
@@ -33,6 +33,7 @@ __all__ = [
     "exercise",
     "figures",
     "fit_line",
+    "headline",
     "in_bytes",
     "ladder",
     "log2",
@@ -54,7 +55,7 @@ __all__ = [
 # The chapter that is being filled in, and the machine whose results it reads.
 READING: ContextVar[tuple[str, str]] = ContextVar("reading")
 
-answer, exercise, part, score = Answer, Exercise, Part, Score
+answer, exercise, headline, part, score = Answer, Exercise, Headline, Part, Score
 
 
 class NoResults(NotMeasured):

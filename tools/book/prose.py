@@ -19,6 +19,7 @@ from .document import (
     Exercise,
     Figure,
     Heading,
+    Headline,
     Paragraph,
     Part,
     Reference,
@@ -101,7 +102,8 @@ class Weaver:
             problem = self.reference.execute(statement)
             if problem and not isinstance(problem, NoResults):
                 raise BookError(f"{place}{problem}")
-            values = map(self.reference.names.get, defined)
+            values = [self.reference.names.get(name) for name in defined]
+            self.chapter.headlines += [v for v in values if isinstance(v, Headline)]
             if any(isinstance(value, Claim) and not value.holds for value in values):
                 raise BookError(f"{place}false on the reference machine")
             problem = self.local.execute(statement) if self.local else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from . import author, github, latex, plots, results, web
+from . import author, github, latex, plots, readme, results, web
 from .document import Chapter, Figure
 from .project import (
     REFERENCE,
@@ -53,6 +53,7 @@ def write_book() -> None:
         write_text(path, svg)
     remove_others(plots.FIGURES.glob("*/*.svg"), figures)
     github.write_pages(book)
+    readme.write_headlines(book)
     short = summary(github.GitHub(book, in_root=True), machine)
     write_text(Path("report.md"), f"{github.NOTICE}\n\n{short}\n")
     pdf = latex.write_pdf(markdown, machine == REFERENCE, subtitle, names_picture)
