@@ -1,7 +1,8 @@
 // Tangled from chapters/02-dependence.nw; edit that file.
 // The arrays of the loop nest.
 #pragma once
-#include "dependence/order.h"
+#include "harness/jobs.h"
+#include "harness/order.h"
 
 enum loop {
     WRITTEN_I = 1,
@@ -16,10 +17,10 @@ enum loop {
     SWAPPED_I
 };
 
+#define JOB_LIST "dependence/job.def"
 struct job {
-    size_t n, m, count; // count is of the floats in A, B and C together
-    float *a, *b, *c;   // consecutive parts of one allocation
-    float *expanded, *before, *expected;
+#include "harness/members.h"
+    float *b, *c; // the parts of `a` that follow A
 };
 
 void cpu_original(struct job *);

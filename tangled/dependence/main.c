@@ -1,31 +1,15 @@
 // Tangled from chapters/02-dependence.nw; edit that file.
-#include "dependence/bits.h"
 #include "dependence/job.h"
+#include "harness/bits.h"
 #include <math.h>
-#include <stdlib.h>
 #define RUNG_LIST "dependence/rungs.def"
 #include "harness/table.h"
 
-static double bytes(const size_t *size, enum device device)
+static void generate(struct job *job, uint64_t seed)
 {
-    (void)device;
-    return sizeof(float) * 8 * ((double)size[0] + 2) * ((double)size[1] + 1);
-}
-
-static struct job *create(const size_t *size, uint64_t seed)
-{
-    size_t n = size[0], m = size[1], count = 2 * m + (2 * n + 1) * (m + 1);
-    struct job *job = allocate(1, sizeof *job);
-    float *all = allocate(3 * count + n * 2 * m, sizeof *all);
-    *job = (struct job){n,
-                        m,
-                        count,
-                        all,
-                        all + 2 * m,
-                        all + 2 * m + (n + 1) * (m + 1),
-                        all + 3 * count,
-                        all + count,
-                        all + 2 * count};
+    size_t count = job->count;
+    float *all = job->a;
+    job->b = all + 2 * job->m, job->c = job->b + (job->n + 1) * (job->m + 1);
     fill_signed(all, count, seed);
     for (size_t e = 0; e < count; e++)
         job->before[e] = all[e] *= 0x1p-100F;
@@ -35,7 +19,6 @@ static struct job *create(const size_t *size, uint64_t seed)
         finite &= isfinite(job->expected[e] = all[e]) != 0;
     if (!finite)
         fputs("note: the products overflow, so the check is weaker\n", stderr);
-    return job;
 }
 
 static void poison(struct job *job, const struct rung *rung)
@@ -51,18 +34,6 @@ static struct verdict check(struct job *job, const struct rung *rung)
     return same_bits(job->a, job->expected, job->count);
 }
 
-static struct work work(const struct job *job, const struct rung *rung)
-{
-    (void)rung; // each statement's instance counts as one operation
-    return (struct work){4 * (double)job->n * (double)job->m, "op"};
-}
-
-static void destroy(struct job *job)
-{
-    free(job->a);
-    free(job);
-}
-
 int main(int argc, char **argv)
 {
     static const struct problem problem = {
@@ -74,12 +45,10 @@ int main(int argc, char **argv)
         .small = "1x1,2x3,7x5,35x19,1031x2",
         .large = "50000000x2,2x25",
         .rungs = rungs,
-        .bytes = bytes,
-        .create = create,
+        .layout = job_layout,
+        .generate = generate,
         .poison = poison,
         .check = check,
-        .work = work,
-        .destroy = destroy,
     };
     return harness_main(&problem, argc, argv);
 }

@@ -1,9 +1,16 @@
 // Tangled from chapters/03-operators.nw; edit that file.
-#include "dependence/bits.h"
+#include "harness/bits.h"
 #include "operators/rows.h"
+#include <math.h>
 #include <stdlib.h>
 #define RUNG_LIST "operators/rungs.def"
 #include "harness/table.h"
+
+static void poison(struct job *job, const struct rung *rung)
+{
+    (void)rung;
+    job->last = NAN;
+}
 
 static struct verdict check(struct job *job, const struct rung *rung)
 {
@@ -27,6 +34,7 @@ int main(int argc, char **argv)
         .about = "A recurrence and a scan along rows of 64 floats.",
         ROWS_PROBLEM,
         .rungs = rungs,
+        .poison = poison,
         .check = check,
     };
     return harness_main(&problem, argc, argv);

@@ -1,3 +1,2 @@
 # Tangled from chapters/03-operators.nw; edit that file.
 LIBRARIES = cuda
-BORROWS = dependence/order.c

@@ -1,6 +1,6 @@
 // Tangled from chapters/03-operators.nw; edit that file.
 #include "operators/rows.h"
-#include "operators/scan.cuh"
+#include "parperf/scan.cuh"
 
 static __global__ void scan_rows(float2 *b, const float2 *a, size_t rows)
 {

@@ -1,5 +1,5 @@
 // Tangled from chapters/03-operators.nw; edit that file.
-#include "dependence/order.h"
+#include "harness/order.h"
 #include "operators/rows.h"
 #include <math.h>
 

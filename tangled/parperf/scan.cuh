@@ -1,7 +1,6 @@
 // Tangled from chapters/03-operators.nw; edit that file.
 // The running sum across a warp. All 32 lanes must call it.
 #pragma once
-#include "harness/launch.cuh"
 
 constexpr unsigned ALL_LANES = ~0U;
 
