@@ -1,6 +1,7 @@
 // Tangled from chapters/10-coalescing.nw; edit that file.
-#include "coalescing/transpose.cuh"
+#include "harness/gpu.h"
 #include "operators/rows.h"
+#include "parperf/small_tiles.cuh"
 
 constexpr size_t BLOCK = 256;
 

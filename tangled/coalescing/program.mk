@@ -1,4 +1,3 @@
 # Tangled from chapters/10-coalescing.nw; edit that file.
 LIBRARIES = cuda
-BORROWS = operators/rows.c operators/stages.c operators/copy.cu \
-          dependence/order.c
+BORROWS = operators/rows.c operators/stages.c operators/copy.cu

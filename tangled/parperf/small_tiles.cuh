@@ -1,7 +1,7 @@
 // Tangled from chapters/10-coalescing.nw; edit that file.
-// Transposing a row-major matrix on the GPU, through tiles in shared memory.
+// Transposing a row-major matrix of any type, in the default stream.
 #pragma once
-#include "harness/launch.cuh"
+#include "parperf/core.h"
 
 template <typename T>
 __global__ void transpose_tiles(T *to, const T *from, size_t rows,
