@@ -1,7 +1,7 @@
 // Tangled from chapters/04-julia.nw; edit that file.
 #include "julia/escape.h"
+#include "harness/cases.h"
 #include "julia/job.h"
-#include "readers/output.h"
 
 static void print_points(FILE *file, const struct job *job)
 {
@@ -24,22 +24,15 @@ static void print_times(FILE *file, const struct job *job)
         fprintf(file, "%d%c", job->times[e], (e + 1) % job->d ? ' ' : '\n');
 }
 
-static void save(const struct job *job, const char *path,
-                 void (*print)(FILE *, const struct job *))
-{
-    struct output output;
-    if (path) {
-        print(output_open(&output, path), job);
-        output_commit(&output);
-    }
-}
-
 void write_files(const struct job *job, const char *points, const char *image,
                  const char *times)
 {
-    save(job, points, print_points);
-    save(job, image, print_image);
-    save(job, times, print_times);
+    if (points)
+        write_text(points, print_points, job);
+    if (image)
+        write_text(image, print_image, job);
+    if (times)
+        write_text(times, print_times, job);
 }
 
 void cpu_write_points(struct job *job)

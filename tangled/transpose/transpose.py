@@ -5,6 +5,7 @@ from book.names import (
     bars,
     claim,
     curves,
+    headline,
     ladder,
     percent,
     results,
@@ -146,3 +147,6 @@ warm_rate = results("warm").gpu_tuned.rate
 cold_rate = at(1024).gpu_tuned.rate
 warm_cache_flatters = claim(warm_rate > 1.2 * cold_rate)
 ragged_rows_are_slower = claim(at(4095).gpu_padded.rate < at(4096).gpu_padded.rate)
+
+# For the README
+readme = headline("Conjugate transpose, GPU", gpu.gpu_tuned, gpu.gpu_cublas, "cuBLAS")
