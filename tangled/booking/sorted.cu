@@ -1,6 +1,7 @@
 // Tangled from chapters/19-booking.nw; edit that file.
 #include "booking/rules.h"
-#include "reduction/sums.cuh"
+#include "harness/launch.cuh"
+#include "parperf/sums.cuh"
 
 static __global__ void make_tickets(uint64_t *tickets, struct view v)
 {

@@ -1,24 +1,8 @@
 // Tangled from chapters/05-reduction.nw; edit that file.
+#include "harness/launch.cuh"
+#include "harness/library.h"
+#include "parperf/sum.cuh"
 #include "reduction/job.h"
-#include "reduction/sums.cuh"
-
-constexpr size_t BLOCK = 256, LOADS = 4, MOST_BLOCKS = 1024;
-
-static __device__ float share_of(const float *x, size_t n)
-{
-    const float4 *quads = (const float4 *)x;
-    size_t count = n / 4, step = (size_t)gridDim.x * BLOCK * LOADS;
-    size_t me = (size_t)blockIdx.x * BLOCK * LOADS + threadIdx.x;
-    float sum = me < n % 4 ? x[4 * count + me] : 0;
-    for (size_t first = me; first < count; first += step) {
-        float4 v[LOADS];
-        for (size_t u = 0, i = first; u < LOADS; u++, i += BLOCK)
-            v[u] = i < count ? quads[i] : make_float4(0, 0, 0, 0);
-        for (size_t u = 0; u < LOADS; u++)
-            sum += (v[u].x + v[u].y) + (v[u].z + v[u].w);
-    }
-    return sum;
-}
 
 static __global__ void atomic(float *sum, const float *x, size_t n)
 {
@@ -58,30 +42,6 @@ static __global__ void wide(float *sum, const float *x, size_t n)
         atomicAdd(sum, part);
 }
 
-static __global__ void repeatable(float *sum, const float *x, size_t n,
-                                  volatile float *parts, unsigned *tickets)
-{
-    __shared__ bool last;
-    float part = block_sum(share_of(x, n));
-    if (threadIdx.x == 0) {
-        parts[blockIdx.x] = part;
-        __threadfence();
-        last = atomicAdd(tickets, 1U) == gridDim.x - 1;
-    }
-    __syncthreads();
-    if (last) {
-        // add up the parts, and reset the counter
-        __threadfence();
-        double total = 0;
-#pragma unroll 8
-        for (unsigned b = threadIdx.x; b < gridDim.x; b += BLOCK)
-            total += parts[b];
-        total = block_sum(total);
-        if (threadIdx.x == 0)
-            *sum = (float)total, *tickets = 0;
-    }
-}
-
 void fetch_sum(struct job *job)
 {
     CUDA(cudaMemcpyAsync(job->sum, job->gpu_sum, sizeof(float),
@@ -96,11 +56,6 @@ static void accumulate(void (*kernel)(float *, const float *, size_t),
     CUDA(cudaMemsetAsync(job->gpu_sum, 0, sizeof(float)));
     kernel<<<blocks, threads>>>(job->gpu_sum, job->gpu_x, job->n);
     fetch_sum(job);
-}
-
-static size_t few_blocks(const struct job *job)
-{
-    return smaller(tiles_in(job->n, 8 * LOADS * BLOCK), MOST_BLOCKS);
 }
 
 extern "C" void gpu_atomic(struct job *job)
@@ -120,21 +75,28 @@ extern "C" void gpu_shuffled(struct job *job)
 
 extern "C" void gpu_wide(struct job *job)
 {
-    accumulate(wide, job, few_blocks(job), BLOCK);
+    accumulate(wide, job, few_blocks(job->n), BLOCK);
 }
 
 extern "C" void gpu_repeatable(struct job *job)
 {
-    size_t blocks = few_blocks(job);
+    size_t blocks = few_blocks(job->n);
     float *parts = (float *)gpu_scratch(blocks * sizeof(float));
-    repeatable<<<blocks, BLOCK>>>(job->gpu_sum, job->gpu_x, job->n, parts,
-                                  job->gpu_tickets);
+    repeatable<float4><<<blocks, BLOCK>>>(job->gpu_sum, job->gpu_x, job->n,
+                                          parts, job->gpu_tickets);
+    fetch_sum(job);
+}
+
+extern "C" void gpu_library(struct job *job)
+{
+    pp_gpu gpu = gpu_with_work(pp_sum_work(job->n));
+    require_success(pp_sum(&gpu, job->n, job->gpu_x, job->gpu_sum));
     fetch_sum(job);
 }
 
 extern "C" void gpu_uploaded(struct job *job)
 {
-    gpu_upload(job->gpu_x, job->x, job->n * sizeof(float));
+    upload_inputs(job);
     gpu_repeatable(job);
 }
 

@@ -1,2 +1,3 @@
 # Tangled from chapters/05-reduction.nw; edit that file.
 LIBRARIES = cuda cub
+CALLS = sum

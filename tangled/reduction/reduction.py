@@ -4,6 +4,7 @@ from book.names import (
     bars,
     claim,
     curves,
+    headline,
     ladder,
     percent,
     results,
@@ -100,6 +101,11 @@ ties_with_cub = claim(big.gpu_repeatable.rate > 0.98 * big.gpu_cub.rate)
 small_of_cub = percent(gpu.gpu_repeatable.rate / gpu.gpu_cub.rate)
 beats_cub_when_small = claim(gpu.gpu_repeatable.rate > gpu.gpu_cub.rate)
 
+# In the library
+library_of_cub = of_cub(big.gpu_library)
+small_library_of_cub = percent(gpu.gpu_library.rate / gpu.gpu_cub.rate)
+library_ties_with_cub = claim(big.gpu_library.rate > 0.98 * big.gpu_cub.rate)
+
 # Speed at every size
 sizes = results("sizes")
 task = sizes.where(size="2097152")
@@ -122,3 +128,6 @@ errors_figure = curves(
 )
 last_stays_accurate = all(r.error < 2e-7 for r in kept.where(rung="gpu_repeatable"))
 only_totals_stick = claim(kept.largest.cpu_serial.sum == 2**24 and last_stays_accurate)
+
+# For the README
+readme = headline("Sum of floats, GPU", big.gpu_library, big.gpu_cub, "CUB")

@@ -1,7 +1,6 @@
 // Tangled from chapters/05-reduction.nw; edit that file.
 // Adding one value from each thread.
 #pragma once
-#include "harness/launch.cuh"
 
 template <typename T> __device__ T warp_sum(T value)
 {
