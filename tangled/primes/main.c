@@ -3,32 +3,19 @@
 #include "harness/options.h"
 #include "harness/print.h"
 #include "harness/simulation.h"
+#include "parperf/pp_primes.h"
 #include "primes/job.h"
 #include <math.h>
-#include <stdlib.h>
 #define RUNG_LIST "primes/rungs.def"
 #include "harness/table.h"
 
-static const size_t largest = 1000000000000000;
+static const size_t largest = PP_LARGEST_LIMIT;
 static const char *kmax, *limit, *tally;
-
-static double bytes(const size_t *size, enum device device)
-{
-    return (device == GPU ? 2 : 20) * sqrt((double)size[0]);
-}
 
 static const char *declines(const struct rung *rung, const size_t *size)
 {
     bool wide = rung->kind == DIVISION && size[0] > INT32_MAX;
     return wide ? "trial division is in 32 bits" : NULL;
-}
-
-static struct job *create(const size_t *size, uint64_t seed)
-{
-    (void)seed; // nothing here is random
-    struct job *job = allocate(1, sizeof *job);
-    *job = (struct job){.limit = size[0], .expected = reference_count(size[0])};
-    return job;
 }
 
 static void poison(struct job *job, const struct rung *rung)
@@ -51,17 +38,6 @@ static struct verdict check(struct job *job, const struct rung *rung)
     return v;
 }
 
-static struct work work(const struct job *job, const struct rung *rung)
-{
-    (void)rung;
-    return (struct work){job->limit, "number"};
-}
-
-static void destroy(struct job *job)
-{
-    free(job);
-}
-
 static bool course(int count, char **arguments)
 {
     (void)arguments;
@@ -72,8 +48,7 @@ static bool course(int count, char **arguments)
         size[0] = 6 * whole_number(kmax, "--kmax", 1, largest / 6) + 1;
     if (limit) // there are as many primes up to 0 as up to 1
         size[0] = fmax(1, whole_number(limit, "--limit", 0, largest));
-    require_room(size);
-    struct job *job = create(size, options.seed);
+    struct job *job = job_of_size(size);
     struct outcome o = solve(job, size, false);
     if (!o.right)
         remark("%s", o.why);
@@ -81,7 +56,7 @@ static bool course(int count, char **arguments)
         printf("N_primes: %.0f\n", o.verdict.notes[0].value - (limit ? 0 : 2));
         print_time(&o);
     }
-    destroy(job);
+    close_job(job);
     return o.right;
 }
 
@@ -95,12 +70,10 @@ int main(int argc, char **argv)
         .small = "1,2,5,121,6001,100489",
         .large = "2147483648,4294967297,100000000003",
         .rungs = rungs,
-        .bytes = bytes,
-        .create = create,
+        .layout = job_layout,
+        .reference = reference,
         .poison = poison,
         .check = check,
-        .work = work,
-        .destroy = destroy,
         .declines = declines,
         .course_usage = "[--kmax K | --limit X]",
         .course = course,

@@ -1,2 +1,3 @@
 # Tangled from chapters/06-primes.nw; edit that file.
 LIBRARIES = cuda openacc primesieve
+CALLS = primes

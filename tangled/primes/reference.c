@@ -3,9 +3,9 @@
 #include "primes/job.h"
 #include <stdlib.h>
 
-uint64_t reference_count(uint64_t x)
+void reference(struct job *job)
 {
-    uint64_t root = (uint64_t)sqrt((double)x);
+    uint64_t x = job->limit, root = (uint64_t)sqrt((double)x);
     uint64_t *low = allocate(2 * (root + 1), sizeof *low); // S(i)
     uint64_t *high = low + root + 1;                       // S(x / i)
     high[1] = x - 1;
@@ -21,9 +21,8 @@ uint64_t reference_count(uint64_t x)
         for (uint64_t i = root; i >= p * p; i--)
             low[i] -= low[i / p] - before;
     }
-    uint64_t count = high[1];
+    job->expected = high[1];
     free(low);
-    return count;
 }
 
 void tally_divisions(int limit, struct note *notes)

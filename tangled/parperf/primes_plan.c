@@ -1,15 +1,15 @@
 // Tangled from chapters/06-primes.nw; edit that file.
-#include "primes/sieve.h"
+#include "parperf/primes.h"
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void list_primes(struct plan *plan, const uint8_t *t_for)
 {
     uint64_t root = (uint64_t)sqrt((double)plan->limit); // exact below 2^52
-    uint8_t *crossed = memset(allocate(root / 2 + 1, 1), 0, root / 2 + 1);
-    plan->primes = allocate(root / 4 + 1, sizeof *plan->primes);
-    for (uint64_t p = 3; p <= root; p += 2) {
+    uint8_t *crossed = calloc(root / 2 + 1, 1);
+    if (crossed)
+        plan->primes = malloc((root / 4 + 1) * sizeof *plan->primes);
+    for (uint64_t p = 3; crossed && plan->primes && p <= root; p += 2) {
         if (crossed[p / 2])
             continue;
         for (uint64_t multiple = p * p; multiple <= root; multiple += 2 * p)
@@ -21,8 +21,9 @@ static void list_primes(struct plan *plan, const uint8_t *t_for)
     free(crossed);
 }
 
-struct plan plan_for(uint64_t limit)
+struct plan pp_plan_sieve(uint64_t limit)
 {
+    limit += limit == 0; // the number 1 is always there to be taken off
     struct plan plan = {.limit = limit};
     uint8_t t_for[WHEEL] = {0};
     for (int r = 1, spoke = 0; r < WHEEL; r += 2)

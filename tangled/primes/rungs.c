@@ -1,9 +1,8 @@
 // Tangled from chapters/06-primes.nw; edit that file.
+#include "harness/library.h"
+#include "parperf/primes.h"
 #include "primes/candidates.h"
 #include "primes/job.h"
-#include "primes/sieve.h"
-#include <stdlib.h>
-#include <string.h>
 
 void cpu_serial(struct job *job)
 {
@@ -50,22 +49,15 @@ void cpu_openmp(struct job *job)
 
 void cpu_sieve(struct job *job)
 {
-    struct plan plan = plan_for(job->limit);
-    uint64_t count = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : count)
-    for (uint64_t number = 0; number < plan.segments; number++) {
-        struct segment s = segment_of(&plan, number);
-        uint32_t crossed[WORDS];
-        memset(crossed, 0, plan.words * sizeof *crossed);
-        for (uint32_t i = 0; i < plan.count; i++) {
-            uint32_t p = plan.primes[i].p;
-            uint32_t bit = first_hit(plan.primes[i], s.r, s.first);
-            for (; bit < s.bits; bit += p)
-                crossed[bit / 32] |= 1U << bit % 32;
-        }
-        for (uint32_t w = 0; 32 * w < s.bits; w++)
-            count += __builtin_popcount(standing(crossed[w], w, s.bits));
-    }
-    job->count = count + plan.add_back;
-    free(plan.primes);
+    require_success(pp_count_primes_cpu(job->limit, &job->count));
+}
+
+void gpu_sieve(struct job *job)
+{
+    size_t bytes = pp_count_primes_work(job->limit);
+    uint64_t *count = gpu_scratch(sizeof *count + bytes);
+    pp_gpu gpu = {NULL, count + 1, bytes};
+    require_success(
+        PP_WITH_CUDA(pp_sieve(&gpu, job->limit, knob("small"), count)));
+    gpu_download(&job->count, count, sizeof *count);
 }

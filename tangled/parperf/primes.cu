@@ -1,7 +1,7 @@
 // Tangled from chapters/06-primes.nw; edit that file.
-#include "primes/job.h"
-#include "primes/sieve.h"
-#include "reduction/sums.cuh"
+#include "parperf/core.cuh"
+#include "parperf/primes.h"
+#include "parperf/sums.cuh"
 #include <stdlib.h>
 
 constexpr uint32_t THREADS = 512;
@@ -54,22 +54,29 @@ static __global__ void sieve(unsigned long long *total, struct plan plan)
         atomicAdd(total, (unsigned long long)count);
 }
 
-extern "C" void gpu_sieve(struct job *job)
+pp_status pp_sieve(const pp_gpu *gpu, uint64_t limit, uint32_t small,
+                   uint64_t *count)
 {
-    struct plan plan = plan_for(job->limit);
-    uint32_t small = knob("small");
+    pp_call call = pp_begin(gpu);
+    struct plan plan = pp_plan_sieve(limit);
+    sieving_prime *list = plan.primes;
+    if (!list)
+        return PP_NO_MEMORY;
     for (uint32_t i = 0; i < plan.count; i++) {
-        plan.tiny += plan.primes[i].p < 64;
-        plan.small += plan.primes[i].p < 64 || plan.primes[i].p < small;
+        plan.tiny += list[i].p < 64;
+        plan.small += list[i].p < 64 || list[i].p < small;
     }
-    size_t bytes = plan.count * sizeof *plan.primes;
-    unsigned long long count = 0, *total;
-    total = (unsigned long long *)gpu_scratch(sizeof count + bytes);
-    gpu_fill(total, 0, sizeof count);
-    gpu_upload(total + 1, plan.primes, bytes);
-    free(plan.primes);
-    plan.primes = (struct sieving_prime *)(total + 1);
-    sieve<<<plan.segments, THREADS>>>(total, plan);
-    gpu_download(&count, total, sizeof count);
-    job->count = count + plan.add_back;
+    auto send = [&](void *to, const void *from, size_t bytes) {
+        if (bytes && pp_ok(&call))
+            pp_ok(&call, cudaMemcpyAsync(to, from, bytes,
+                                         cudaMemcpyHostToDevice, call.stream));
+    };
+    plan.primes = (sieving_prime *)pp_work(&call, plan.count * sizeof *list);
+    send(plan.primes, list, plan.count * sizeof *list);
+    send(count, &plan.add_back, sizeof *count);
+    free(list);
+    if (pp_ok(&call))
+        sieve<<<plan.segments, THREADS, 0, call.stream>>>(
+            (unsigned long long *)count, plan);
+    return pp_end(&call);
 }

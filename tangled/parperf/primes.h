@@ -1,7 +1,8 @@
 // Tangled from chapters/06-primes.nw; edit that file.
 // A segmented sieve on the 48 spokes of a wheel of 210.
 #pragma once
-#include "harness/base.h"
+#include "parperf/core.h"
+#include "parperf/pp_primes.h"
 
 enum { WHEEL = 210, SPOKES = 48, WORDS = 8192 };
 
@@ -24,7 +25,11 @@ struct plan {
     uint8_t spokes[SPOKES];
 };
 
-C_LINKAGE struct plan plan_for(uint64_t limit); // the caller frees its primes
+// The caller frees the primes, which are NULL if there was no memory.
+C_LINKAGE struct plan pp_plan_sieve(uint64_t limit);
+// pp_count_primes, with a warp for each prime below `small`. It needs CUDA.
+C_LINKAGE pp_status pp_sieve(const pp_gpu *, uint64_t limit, uint32_t small,
+                             uint64_t *count);
 
 struct segment {
     uint64_t first; // its first term
