@@ -1,2 +1,3 @@
 # Tangled from chapters/11-histogram.nw; edit that file.
 LIBRARIES = cuda
+CALLS = histogram

@@ -1,19 +1,8 @@
 // Tangled from chapters/11-histogram.nw; edit that file.
 #include "harness/launch.cuh"
+#include "harness/library.h"
 #include "histogram/job.h"
-
-static __global__ void add_range(float *hist, const uint32_t *ind,
-                                 const float *val, size_t n, uint32_t first,
-                                 uint32_t count)
-{
-    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= n)
-        return;
-    // add pair i if its bin is in the range
-    uint32_t h = ind[i];
-    if (h - first < count)
-        atomicAdd(&hist[h], val[i]);
-}
+#include "parperf/histogram.cuh"
 
 static void in_chunks(struct job *job, size_t chunk)
 {
@@ -32,6 +21,14 @@ extern "C" void gpu_one_pass(struct job *job)
 extern "C" void gpu_multi_pass(struct job *job)
 {
     in_chunks(job, chunk_length(job));
+}
+
+extern "C" void gpu_partitioned(struct job *job)
+{
+    pp_gpu gpu = gpu_with_work(pp_partition_work(job->n));
+    histogram h = {job->n, job->bins, job->gpu_ind, job->gpu_val,
+                   job->gpu_hist};
+    require_success(pp_histogram_by(&gpu, h, PARTITIONED, knob("widest")));
 }
 
 extern "C" void gpu_read(struct job *job)

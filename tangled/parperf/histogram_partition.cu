@@ -1,6 +1,6 @@
 // Tangled from chapters/11-histogram.nw; edit that file.
-#include "histogram/job.h"
-#include "operators/scan.cuh"
+#include "parperf/histogram.cuh"
+#include "parperf/scan.cuh"
 
 constexpr int EACH = 20; // pairs for each thread of a tile
 constexpr uint32_t NONE = ~0U, CROWDED = 1U << 31;
@@ -28,7 +28,8 @@ static __global__ void __launch_bounds__(1024)
     size_t first = (size_t)blockIdx.x * blockDim.x * EACH;
     uint32_t pairs = min(n - first, (size_t)blockDim.x * EACH);
     ind += first, val += first;
-    if (pairs == blockDim.x * EACH) {
+    bool aligned = ((uintptr_t)ind | (uintptr_t)val) % 16 == 0;
+    if (pairs == blockDim.x * EACH && aligned) {
 #pragma unroll
         for (int e = 0; e < EACH / 4; e++) {
             ((uint4 *)key)[e] = ((const uint4 *)ind)[e * blockDim.x + t];
@@ -152,37 +153,40 @@ static __global__ void __launch_bounds__(1024) add_buckets(plan p, float *hist)
         atomicAdd(&hist[p.first + start + h], bins[h]);
 }
 
-constexpr size_t QUAD_BYTES = sizeof(float4) + sizeof(ushort4);
-
-extern "C" void gpu_partitioned(struct job *job)
+void pp_partition(pp_call &call, histogram h, size_t widest)
 {
     // size the tiles, and find room for them
-    size_t shared = gpu_properties().sharedMemPerBlockOptin, threads = 1024;
-    while (threads * (EACH / 4 + 1) * QUAD_BYTES + 8192 > shared)
+    constexpr size_t QUAD_BYTES = sizeof(float4) + sizeof(ushort4);
+    size_t threads = 1024;
+    while (threads > 32 &&
+           threads * (EACH / 4 + 1) * QUAD_BYTES + 8192 > call.shared_bytes)
         threads /= 2;
     plan p = {};
     p.room = threads * (EACH / 4 + 1);
-    p.tiles = tiles_in(job->n, threads * EACH);
+    p.tiles = tiles_in(h.n, threads * EACH);
     size_t quads = (size_t)p.tiles * p.room, tile_bytes = p.room * QUAD_BYTES;
-    size_t widest = smaller(shared / sizeof(float), knob("widest"));
-    p.values = (float4 *)gpu_scratch(quads * QUAD_BYTES +
-                                     p.tiles * threads * sizeof(ushort2));
+    widest = smaller(call.shared_bytes / sizeof(float), widest);
+    pp_allow_shared(&call, sort_tiles, tile_bytes);
+    pp_allow_shared(&call, add_buckets, widest * sizeof(float));
+    p.values = (float4 *)pp_work(
+        &call, quads * QUAD_BYTES + p.tiles * threads * sizeof(ushort2));
+    if (!p.values)
+        return;
     p.places = (ushort4 *)(p.values + quads);
     p.runs = (ushort2 *)(p.places + quads);
-    allow_shared(sort_tiles, tile_bytes);
-    allow_shared(add_buckets, widest * sizeof(float));
-    CUDA(cudaMemsetAsync(job->gpu_hist, 0, job->bins * sizeof(float)));
-    for (size_t first = 0; first < job->bins; first += p.count) {
+    for (size_t first = 0; first < h.bins && pp_ok(&call); first += p.count) {
         // cut the next round's bins into buckets
-        size_t processors = gpu_properties().multiProcessorCount;
+        size_t processors = call.multiprocessors;
         p.first = first;
-        p.count = smaller(job->bins - first, threads * widest);
+        p.count = smaller(h.bins - first, threads * widest);
         size_t waves = tiles_in(tiles_in(p.count, widest), processors);
         p.buckets = smaller((waves > 4 ? waves : 4) * processors, threads);
         p.width = tiles_in(p.count, p.buckets);
-        sort_tiles<<<p.tiles, threads, tile_bytes>>>(
-            p, job->gpu_hist, job->gpu_ind, job->gpu_val, job->n);
-        add_buckets<<<p.buckets, 1024, p.width * sizeof(float)>>>(
-            p, job->gpu_hist);
+        if (first == 0)
+            clear(call, h);
+        sort_tiles<<<p.tiles, threads, tile_bytes, call.stream>>>(
+            p, h.hist, h.ind, h.val, h.n);
+        add_buckets<<<p.buckets, 1024, p.width * sizeof(float), call.stream>>>(
+            p, h.hist);
     }
 }

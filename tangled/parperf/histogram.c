@@ -1,0 +1,26 @@
+// Tangled from chapters/11-histogram.nw; edit that file.
+#include "parperf/histogram.h"
+#include "parperf/pp_histogram.h"
+
+size_t pp_partition_work(size_t n)
+{
+    return pp_with_slack(tiles_in(n, (size_t)20 * 1024) * 148 * 1024);
+}
+
+size_t pp_histogram_work(size_t n, size_t bins)
+{
+    return method_for(n, bins) == PARTITIONED ? pp_partition_work(n) : 0;
+}
+
+pp_status pp_histogram(const pp_gpu *gpu, size_t n, const uint32_t *indices,
+                       const float *values, size_t bins, float *table)
+{
+    if (n > (size_t)1 << 40 || bins > UINT32_MAX ||
+        !pp_is_array(indices, 4, n) || !pp_is_array(values, 4, n) ||
+        !pp_is_array(table, 4, bins))
+        return PP_BAD_ARGUMENT;
+    if (bins == 0)
+        return PP_OK;
+    struct histogram h = {n, bins, indices, values, table};
+    return PP_WITH_CUDA(pp_histogram_by(gpu, h, method_for(n, bins), WIDEST));
+}
