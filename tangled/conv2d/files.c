@@ -46,7 +46,9 @@ static void read_answer(struct job *job, const char *path, struct outcome *o)
              job->w);
 }
 
-bool solve_files(int count, char **paths, const char *out)
+const char *result_path;
+
+bool solve_files(int count, char **paths)
 {
     if (count != 2 && count != 3)
         die(BAD_INPUT,
@@ -58,20 +60,20 @@ bool solve_files(int count, char **paths, const char *out)
         die(BAD_INPUT, "%s: the filter's side must be odd, not %zu", paths[1],
             size[1]);
     require_room(size);
-    struct job *job = job_allocate(size);
+    struct job *job = open_job(size);
     read_square(&filter, job->filter, job->k, "a weight", -(int64_t)INT32_MIN);
     read_square(&matrix, job->m, job->w,
                 "an entry that cannot overflow with this filter",
                 entry_limit(job));
-    job_prepare(job);
+    ready_job(job);
     struct outcome outcome = {.right = true};
     if (count == 3)
         read_answer(job, paths[2], &outcome);
     if (outcome.right)
         outcome = solve(job, size, false);
-    if (outcome.right && out)
-        write_square(out, job->c, job->w);
+    if (outcome.right && result_path)
+        write_square(result_path, job->c, job->w);
     announce(&outcome, "Elapsed time", outcome.median, stderr);
-    job_destroy(job);
+    close_job(job);
     return outcome.right;
 }

@@ -1,26 +1,23 @@
 // Tangled from chapters/12-conv2d.nw; edit that file.
 // A matrix, a filter and their convolution.
 #pragma once
-#include "harness/harness.h"
+#include "harness/jobs.h"
+#include "harness/library.h"
+#include "parperf/peak.h"
 
+#define JOB_LIST "conv2d/job.def"
 struct job {
-    size_t w, k;
-    int32_t *m, *filter, *c, *expected;
-    int32_t *padded; // room for M with a border of p zeros
-    int32_t *gpu_m, *gpu_filter, *gpu_c;
+#include "harness/members.h"
 };
 
 enum { LARGEST = 1 << 20 };
 
-C_LINKAGE double job_bytes(const size_t *size, enum device);
-C_LINKAGE struct job *job_allocate(const size_t *size);
-// Once M and the filter are in place: the reference, and the GPU's copies.
-C_LINKAGE void job_prepare(struct job *);
-C_LINKAGE struct job *job_create(const size_t *size, uint64_t seed);
-C_LINKAGE void job_poison(struct job *, const struct rung *);
-C_LINKAGE struct verdict job_check(struct job *, const struct rung *);
-C_LINKAGE struct work job_work(const struct job *, const struct rung *);
-C_LINKAGE void job_destroy(struct job *);
+static inline size_t multiply_adds(const struct job *job)
+{
+    return job->w * job->w * job->k * job->k;
+}
+
 // The largest magnitude in M that this filter allows.
 C_LINKAGE int64_t entry_limit(const struct job *);
-C_LINKAGE bool solve_files(int count, char **paths, const char *out);
+C_LINKAGE bool solve_files(int count, char **paths);
+extern const char *result_path;

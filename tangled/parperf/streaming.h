@@ -1,7 +1,7 @@
 // Tangled from chapters/12-conv2d.nw; edit that file.
 // Vectors of 32-bit integers, and streaming stores.
 #pragma once
-#include "ceilings/peak.h"
+#include "parperf/peak.h"
 
 #define INLINE static inline __attribute__((always_inline))
 enum { LANES = VECTOR_BYTES / 4 };

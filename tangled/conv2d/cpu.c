@@ -1,7 +1,15 @@
 // Tangled from chapters/12-conv2d.nw; edit that file.
 #include "conv2d/job.h"
-#include "conv2d/vectors.h"
+#include "parperf/pp_convolve.h"
+#include "parperf/streaming.h"
 #include <string.h>
+
+void cpu_registers(struct job *job)
+{
+    size_t w = job->w;
+    require_success(
+        pp_convolve_cpu(w, w, job->m, w, job->k, job->filter, job->c, w));
+}
 
 void cpu_copy(struct job *job)
 {
@@ -26,5 +34,5 @@ void cpu_copy(struct job *job)
 
 void cpu_madds(struct job *job)
 {
-    cpu_multiply_adds(INT32, job->w * job->w * job->k * job->k, CHAINS);
+    pp_cpu_multiply_adds(INT32, multiply_adds(job), CHAINS);
 }
