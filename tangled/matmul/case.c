@@ -1,6 +1,5 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
 #include "matmul/case.h"
-#include "matmul/reference.h"
 #include "readers/matrix.h"
 #include <ctype.h>
 #include <math.h>
@@ -8,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static float *expected, *result;
+static float *result;
 
 const char *join(char path[PATH_MAX], const char *folder, const char *name)
 {
@@ -44,15 +43,15 @@ static struct job *read_case(const char *folder)
     require_room(size);
     if (!has_output)
         fputs("no output.raw: checking against a product in doubles\n", stderr);
-    struct job *job = product_allocate(size);
-    expected = allocate(size[0] * size[2], sizeof(float));
+    struct job *job = open_job(size);
+    float *expected = job->expected = allocate(job->m * job->p, sizeof(float));
     matrix_read(&a, job->a);
     matrix_read(&b, job->b);
     if (has_output)
         matrix_read(&c, expected);
     for (size_t e = 0; !has_output && e < job->m * job->p; e++)
         expected[e] = (float)exact_entry(job, e / job->p, e % job->p).value;
-    return job;
+    return ready_job(job);
 }
 
 struct verdict check_case(struct job *job)
@@ -62,7 +61,7 @@ struct verdict check_case(struct job *job)
     for (size_t i = 0; i < job->m && v.right; i++)
         for (size_t j = 0; j < job->p && v.right; j++) {
             double c = job->c[i * job->p + j],
-                   wanted = expected[i * job->p + j];
+                   wanted = job->expected[i * job->p + j];
             double error = fabs(c - wanted), u = UNIT_ROUNDOFF,
                    n = (double)job->n;
             v.error = fmax(v.error, error);
@@ -99,8 +98,8 @@ static bool run_case(const char *folder)
         matrix_write(join(path, folder, "result.raw"), result, job->m, job->p);
     free(result);
     result = NULL;
-    free(expected);
-    product_destroy(job);
+    free(job->expected);
+    close_job(job);
     return right;
 }
 

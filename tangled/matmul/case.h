@@ -1,9 +1,10 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
-// Test cases: folders of input0.raw, input1.raw and output.raw.
+// The course's command: its test cases, and which span it times.
 #pragma once
 #include "matmul/product.h"
 #include <limits.h>
 
+C_LINKAGE bool kernel_only(void);
 bool run_cases(int count, char **arguments);
 struct verdict check_case(struct job *);
 // Writes one of the ten cases, and returns its folder.

@@ -1,6 +1,5 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
 #include "matmul/case.h"
-#include "matmul/span.h"
 #include <string.h>
 #define RUNG_LIST "matmul/rungs.def"
 #include "harness/table.h"
@@ -15,13 +14,13 @@ bool kernel_only(void)
 static const char *declines(const struct rung *rung, const size_t *size)
 {
     (void)size;
-    bool trip_alone = rung->kind == ROUND_TRIP && rung->yardstick;
+    bool trip_alone = rung->uploads && rung->yardstick;
     return kernel_only() && trip_alone ? "it has no kernel" : NULL;
 }
 
 static struct verdict check(struct job *job, const struct rung *rung)
 {
-    return job->reference ? product_check(job, rung) : check_case(job);
+    return job->expected ? check_case(job) : product_check(job, rung);
 }
 
 int main(int argc, char **argv)

@@ -188,6 +188,6 @@ least_trip_share = percent(min(trip_share))
 trips_are_mostly_transfers = claim(min(trip_share) > 0.5)
 
 # The libraries
-openblas_over_ours = times(cpu.cpu_openblas.rate / cpu.best_in("course").rate)
-openblas_wins = claim(cpu.cpu_openblas.rate > cpu.best_in("course").rate)
+openblas_over_ours = times(cpu.cpu_openblas.rate / cpu.where(role="course").best.rate)
+openblas_wins = claim(cpu.cpu_openblas.rate > cpu.where(role="course").best.rate)
 tiled_of_cublas = percent(gpu.gpu_tiled.rate / gpu.gpu_cublas.rate)

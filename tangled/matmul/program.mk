@@ -1,3 +1,3 @@
 # Tangled from chapters/13-matmul.nw; edit that file.
 LIBRARIES = cuda cublas openblas
-BORROWS = ceilings/cpu_peak.c
+CALLS = peak

@@ -1,24 +1,7 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
-#include "matmul/reference.h"
+#include "matmul/product.h"
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-struct sample {
-    size_t i, j;
-    struct exact exact;
-};
-
-struct probe { // of one row: its product with the signs, and its squares
-    double sum, squares;
-};
-
-struct reference {
-    struct sample *samples;
-    size_t count;
-    float *signs;
-    struct probe *rows;
-};
 
 static struct probe probe_row(const float *row, const float *signs, size_t p)
 {
@@ -47,30 +30,22 @@ static double allowance(const struct job *job, double sigma_squared)
     return 4 * UNIT_ROUNDOFF * sqrt((double)job->n * sigma_squared);
 }
 
-struct reference *reference_create(const struct job *job, uint64_t seed)
+void product_reference(struct job *job)
 {
     size_t m = job->m, n = job->n, p = job->p;
-    struct reference *r = allocate(1, sizeof *r);
     // compute the sampled entries
     size_t rows = smaller(m, 128), columns = smaller(p, 128);
-    r->count = rows * columns;
-    r->samples = allocate(r->count, sizeof *r->samples);
-#pragma omp parallel for if (r->count * n > 65536)
-    for (size_t s = 0; s < r->count; s++) {
+#pragma omp parallel for if (rows * columns * n > 65536)
+    for (size_t s = 0; s < rows * columns; s++) {
         size_t i = rows > 1 ? s / columns * (m - 1) / (rows - 1) : 0;
         size_t j = columns > 1 ? s % columns * (p - 1) / (columns - 1) : 0;
-        r->samples[s] = (struct sample){i, j, exact_entry(job, i, j)};
+        job->samples[s] = (struct sample){i, j, exact_entry(job, i, j)};
     }
-    // draw the signs
-    r->signs = allocate(p, sizeof *r->signs);
-    r->rows = allocate(m, sizeof *r->rows);
-    for (size_t j = 0; j < p; j++)
-        r->signs[j] = random_bits(seed, j) & 1 ? 1 : -1;
     // multiply the signs by B, and that by A
-    struct probe *of_b = allocate(n, sizeof *of_b);
+    struct probe *of_b = job->of_b;
 #pragma omp parallel for if (n * p > 65536)
     for (size_t k = 0; k < n; k++)
-        of_b[k] = probe_row(job->b + k * p, r->signs, p);
+        of_b[k] = probe_row(job->b + k * p, job->signs, p);
 #pragma omp parallel for if (m * n > 65536)
     for (size_t i = 0; i < m; i++) {
         struct probe row = {0};
@@ -79,19 +54,17 @@ struct reference *reference_create(const struct job *job, uint64_t seed)
             row.sum += a * of_b[k].sum;
             row.squares += a * a * of_b[k].squares;
         }
-        r->rows[i] = row;
+        job->rows[i] = row;
     }
-    free(of_b);
-    return r;
 }
 
-struct verdict reference_check(const struct job *job)
+struct verdict product_check(struct job *job, const struct rung *rung)
 {
-    const struct reference *r = job->reference;
+    (void)rung; // one standard for all
     // test the sampled entries
     double errors = 0, values = 0, squares = 0;
-    for (size_t s = 0; s < r->count; s++) {
-        const struct sample *at = &r->samples[s];
+    for (size_t s = 0; s < smaller(job->m, 128) * smaller(job->p, 128); s++) {
+        const struct sample *at = &job->samples[s];
         double c = job->c[at->i * job->p + at->j], error = c - at->exact.value;
         double bound = (double)job->n * UNIT_ROUNDOFF * at->exact.magnitudes;
         if (!(fabs(error) <= bound))
@@ -110,9 +83,9 @@ struct verdict reference_check(const struct job *job)
     size_t bad = job->m;
 #pragma omp parallel for reduction(min : bad) if (job->m * job->p > 65536)
     for (size_t i = 0; i < job->m; i++) {
-        struct probe got = probe_row(job->c + i * job->p, r->signs, job->p);
-        double limit = 2 * allowance(job, got.squares + r->rows[i].squares);
-        if (!(fabs(got.sum - r->rows[i].sum) <= limit && isfinite(limit)))
+        struct probe got = probe_row(job->c + i * job->p, job->signs, job->p);
+        double limit = 2 * allowance(job, got.squares + job->rows[i].squares);
+        if (!(fabs(got.sum - job->rows[i].sum) <= limit && isfinite(limit)))
             bad = smaller(bad, i);
     }
     v.right = bad == job->m;
@@ -126,14 +99,4 @@ struct verdict wrong_entry(size_t i, size_t j, double got, double wanted)
     snprintf(v.why, sizeof v.why, "C[%zu][%zu] is %.9g, not %.9g", i, j, got,
              wanted);
     return v;
-}
-
-void reference_destroy(struct reference *r)
-{
-    if (r) {
-        free(r->samples);
-        free(r->signs);
-        free(r->rows);
-    }
-    free(r);
 }

@@ -1,12 +1,10 @@
 // Tangled from chapters/13-matmul.nw; edit that file.
 #include "harness/launch.cuh"
-#include "matmul/product.h"
-#include "matmul/span.h"
+#include "matmul/case.h"
 
 static void round_trip(struct job *job, void (*multiply)(struct job *))
 {
-    gpu_upload(job->gpu_a, job->a, job->m * job->n * sizeof(float));
-    gpu_upload(job->gpu_b, job->b, job->n * job->p * sizeof(float));
+    upload_inputs(job);
     // multiply, and time that alone if asked
     if (kernel_only())
         gpu_start();
@@ -14,7 +12,7 @@ static void round_trip(struct job *job, void (*multiply)(struct job *))
         multiply(job);
     if (kernel_only())
         claim_seconds(gpu_stop());
-    gpu_download(job->c, job->gpu_c, job->m * job->p * sizeof(float));
+    download_outputs(job);
 }
 
 extern "C" void gpu_naive(struct job *job)
