@@ -101,7 +101,7 @@ template <typename Engine> void run_in_bytes(struct job *job)
     chain<int8_t> c = chain_for<int8_t>(job, 128);
     int s = job->s, plain = left_first(job);
     struct product p = {c.u.out,   c.v.out,       c.u.height,   c.v.height,
-                        c.v.pitch, c.spare,       job->gpu.x,   c.u.rows,
+                        c.v.pitch, c.spare,       job->gpu_x,   c.u.rows,
                         c.w.rows,  plain ? s : 1, plain ? 1 : s};
     run_stage(job, 1, [&] { launch_factors(c); });
     run_stage(job, 2, [&] { launch<Engine, 1>(p); });

@@ -30,7 +30,7 @@ extern "C" void gpu_cublas(struct job *job)
     run_stage(job, 3, [&] {
         bool plain = left_first(job);
         product(y, plain ? t : c.w.out, plain ? c.w.out : t, p, s, c.w.columns);
-        to_integers<<<tiles_in(job->p * s, 256), 256>>>(job->gpu.x, y, p * s);
+        to_integers<<<tiles_in(job->p * s, 256), 256>>>(job->gpu_x, y, p * s);
     });
     note_library("cuBLAS %d.%d DGEMM", CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR);
 }

@@ -50,12 +50,12 @@ template <typename T> void launch_factors(chain<T> c)
 
 template <typename T> chain<T> chain_for(const struct job *job, int unit)
 {
-    struct matrices m = job->gpu;
     int p = job->p, q = job->q, r = job->r, s = job->s;
-    factor<T> sum = {m.a, m.b, p, q}, d = {m.d, NULL, s, r};
-    chain<T> c = {sum, {NULL, m.c, r, q}, d};
+    factor<T> sum = {job->gpu_a, job->gpu_b, p, q},
+              d = {job->gpu_d, NULL, s, r};
+    chain<T> c = {sum, {NULL, job->gpu_c, r, q}, d};
     if (!left_first(job))
-        c = {d, {m.c, NULL, q, r}, sum};
+        c = {d, {job->gpu_c, NULL, q, r}, sum};
     // pad each factor to a multiple of the unit, and find room for it
     size_t most = (size_t)LARGEST * LARGEST;
     c.spare = (T *)gpu_scratch(6 * most * sizeof(T));

@@ -59,7 +59,6 @@ static void launch(decltype(&naive<true>) kernel, int *out, const int *left,
 
 static void run(struct job *job, bool in_tiles, bool from_left)
 {
-    struct matrices m = job->gpu;
     int p = job->p, q = job->q, r = job->r, s = job->s;
     int *sum = (int *)gpu_scratch(sizeof(int) * 2 * LARGEST * LARGEST);
     int *middle = sum + job->p * job->q;
@@ -69,16 +68,24 @@ static void run(struct job *job, bool in_tiles, bool from_left)
     run_stage(job, 1, [&] {
         int tiles = (int)(tiles_in(p, 32) * tiles_in(q, 32));
         if (in_tiles)
-            launch_factors<int>({{m.a, m.b, p, q, p, q, tiles, sum}, {}, {}});
+            launch_factors<int>(
+                {{job->gpu_a, job->gpu_b, p, q, p, q, tiles, sum}, {}, {}});
         else
-            naive_sum<<<tiles, dim3(32, 32)>>>(sum, m.a, m.b, p, q);
+            naive_sum<<<tiles, dim3(32, 32)>>>(sum, job->gpu_a, job->gpu_b, p,
+                                               q);
     });
     if (from_left) {
-        run_stage(job, 2, [&] { launch(plain, middle, sum, m.c, p, q, r); });
-        run_stage(job, 3, [&] { launch(turned, m.x, middle, m.d, p, r, s); });
+        run_stage(job, 2,
+                  [&] { launch(plain, middle, sum, job->gpu_c, p, q, r); });
+        run_stage(job, 3, [&] {
+            launch(turned, job->gpu_x, middle, job->gpu_d, p, r, s);
+        });
     } else {
-        run_stage(job, 2, [&] { launch(turned, middle, m.c, m.d, q, r, s); });
-        run_stage(job, 3, [&] { launch(plain, m.x, sum, middle, p, q, s); });
+        run_stage(job, 2, [&] {
+            launch(turned, middle, job->gpu_c, job->gpu_d, q, r, s);
+        });
+        run_stage(job, 3,
+                  [&] { launch(plain, job->gpu_x, sum, middle, p, q, s); });
     }
 }
 

@@ -15,7 +15,7 @@ void run_stage(struct job *job, int number, Stage stage)
     if (job->timed_stage == number)
         claim_seconds(gpu_stop());
     if (number == 3 && job->from_host)
-        download_answer(job);
+        download_outputs(job);
 }
 
 static __device__ inline int element(const int *matrix, int rows, int columns,
