@@ -1,10 +1,11 @@
 // Tangled from chapters/15-sgemm.nw; edit that file.
-#include "ceilings/peak.h"
+#include "harness/library.h"
 #include "matmul/product.h"
+#include "parperf/peak.h"
 
 extern "C" void gpu_peak(struct job *job)
 {
-    gpu_multiply_adds(FP32, job->m * job->n * job->p);
+    require_success(pp_gpu_multiply_adds(FP32, job->m * job->n * job->p));
 }
 
 extern "C" void gpu_naive(struct job *job)

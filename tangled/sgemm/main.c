@@ -1,20 +1,8 @@
 // Tangled from chapters/15-sgemm.nw; edit that file.
-#include "sgemm/blocks.h"
+#include "harness/vectors.h"
+#include "sgemm/rungs.h"
 #define RUNG_LIST "sgemm/rungs.def"
 #include "harness/table.h"
-
-static double bytes(const size_t *size, enum device device)
-{
-    double lines = (double)(size[0] + size[2]) + 128; // packed, and padded
-    double packed = sizeof(float) * lines * (double)size[1];
-    return product_bytes(size, device) + (device == CPU ? packed : 0);
-}
-
-static void destroy(struct job *job)
-{
-    release_workspace();
-    product_destroy(job);
-}
 
 int main(int argc, char **argv)
 {
@@ -27,8 +15,6 @@ int main(int argc, char **argv)
         .check = product_check,
         .extras = {VECTORS_OPTION},
     };
-    problem.bytes = bytes;
-    problem.destroy = destroy;
     problem.small = "1x1x1,2x3x5,35x79x19,64x32x64,131x12x132,7x36x130,"
                     "300x1x2,1x700x1,128x53x132,131x17x129";
     problem.large = "9000001x3x2,2x3x9000001,1021x1031x1033,46349x17x46349,"

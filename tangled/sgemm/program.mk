@@ -1,5 +1,5 @@
 # Tangled from chapters/15-sgemm.nw; edit that file.
 LIBRARIES = cuda cublas openblas
 BORROWS = matmul/product.c matmul/reference.c matmul/cpu.c matmul/peak.c \
-          matmul/naive.cu matmul/openblas.c matmul/cublas.cu \
-          ceilings/cpu_peak.c ceilings/gpu_peak.cu
+          matmul/naive.cu matmul/openblas.c matmul/cublas.cu
+CALLS = peak product transpose

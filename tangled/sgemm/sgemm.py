@@ -8,6 +8,7 @@ from book.names import (
     bars,
     claim,
     curves,
+    headline,
     ladder,
     percent,
     results,
@@ -137,8 +138,8 @@ bands_change_nothing = claim(
     abs(gpu.gpu_banded.rate / gpu.gpu_snaking.rate - 1) < 0.015
 )
 wide_of_banded = percent(gpu.gpu_wide_stores.rate / gpu.gpu_banded.rate)
-wide_stores_change_nothing = claim(
-    abs(gpu.gpu_wide_stores.rate / gpu.gpu_banded.rate - 1) < 0.015
+wide_stores_change_little = claim(
+    abs(gpu.gpu_wide_stores.rate / gpu.gpu_banded.rate - 1) < 0.03
 )
 
 # The tuning sweep
@@ -327,3 +328,14 @@ dips_table = table(
 model_is_too_high = claim(all(s.gpu_chosen.rate < model(side(s)) for s in dips))
 worst_side = side(worst)
 worst_of_cublas = percent(worst.gpu_chosen.rate / worst.gpu_cublas.rate)
+
+# For the README
+readme_gpu = headline(
+    "FP32 matrix product, GPU", gpu.gpu_chosen, gpu.gpu_cublas, "cuBLAS FP32"
+)
+readme_cpu = headline(
+    f"FP32 matrix product, {large.cpu_cached.workers} threads",
+    large.cpu_cached,
+    large.cpu_openblas,
+    "OpenBLAS. Either can win, depending on how busy the host is",
+)

@@ -1,7 +1,7 @@
 // Tangled from chapters/15-sgemm.nw; edit that file.
-// The pipelined kernel, for any plan.
+// The pipelined kernel, and its plans.
 #pragma once
-#include "sgemm/product.cuh"
+#include "parperf/product.cuh"
 #include <cuda_pipeline.h>
 
 template <typename P> struct shape : P {
@@ -12,6 +12,7 @@ template <typename P> struct shape : P {
     static constexpr int PITCH = TALL + P::PAD;      // of A's transposed slice
     static constexpr int B_SLICE = P::DEPTH * PITCH; // where it starts
     static constexpr int STAGE = B_SLICE + P::DEPTH * WIDE; // floats in all
+    static constexpr size_t BYTES = sizeof(float) * P::STAGES * STAGE;
 };
 
 template <int RUN>
@@ -24,13 +25,17 @@ __device__ void copy_or_zero(float *to, const float *from, bool inside)
 }
 
 template <int RUN>
-__device__ void write_run(float *to, const float *v, float one)
+__device__ void write_run(float *to, const float *sums, float alpha, float beta)
 {
-    if constexpr (RUN == 1)
-        *to = *v;
-    else
-        *(float4 *)to =
-            make_float4(v[0] * one, v[1] * one, v[2] * one, v[3] * one);
+    struct alignas(4 * RUN) run {
+        float x[RUN];
+    } scaled;
+    for (int e = 0; e < RUN; e++) {
+        scaled.x[e] = alpha * sums[e];
+        if (beta != 0)
+            scaled.x[e] += beta * to[e];
+    }
+    *(run *)to = scaled;
 }
 
 static __device__ inline void read_four(float *to, const float *from)
@@ -46,14 +51,15 @@ template <typename S, int RUN> struct copier {
     static constexpr int ABREAST = RUN == 1 ? 32 : 16; // threads in a row of B
     int a_row = threadIdx.x / 8, a_k = threadIdx.x % 8;
     int b_k = threadIdx.x / ABREAST, b_column = threadIdx.x % ABREAST * RUN;
-    unsigned n, p;
+    unsigned n, lda, ldb;
     int k0, rows, columns; // the step's first term; what lies inside C
     const float *a, *b;    // this thread's first element of each slice
 
     __device__ copier(const product &g, unsigned i0, unsigned j0)
-        : n(g.n), p(g.p), k0(-(int)(-n % S::DEPTH)), rows(g.m - i0),
-          columns(p - j0), a(g.a + (size_t)(i0 + a_row) * n + (k0 + a_k)),
-          b(g.b + (ptrdiff_t)(k0 + b_k) * p + j0 + b_column)
+        : n(g.n), lda(g.lda), ldb(g.ldb), k0(-(int)(-n % S::DEPTH)),
+          rows(g.m - i0), columns(g.p - j0),
+          a(g.a + (size_t)(i0 + a_row) * lda + (k0 + a_k)),
+          b(g.b + (ptrdiff_t)(k0 + b_k) * ldb + j0 + b_column)
     {
     }
 
@@ -61,7 +67,7 @@ template <typename S, int RUN> struct copier {
     {
         __pipeline_commit();
         int terms = k0 < (int)n - S::DEPTH ? S::DEPTH : 0;
-        k0 += terms, a += terms, b += (size_t)terms * p;
+        k0 += terms, a += terms, b += (size_t)terms * ldb;
     }
 
     // Starts one of `shares` equal shares of this thread's copies.
@@ -81,7 +87,7 @@ template <typename S, int RUN> struct copier {
         int k = e % (S::DEPTH / 8) * 8,
             row = e / (S::DEPTH / 8) * S::THREADS / 8;
         copy_or_zero<1>(&stage[(a_k + k) * S::PITCH + a_row + row],
-                        a + (size_t)row * n + k,
+                        a + (size_t)row * lda + k,
                         !TEST || (k0 + a_k + k >= 0 && a_row + row < rows));
     }
 
@@ -92,7 +98,7 @@ template <typename S, int RUN> struct copier {
         int column = e % IN_A_ROW * ABREAST * RUN;
         int to = S::B_SLICE + (b_k + k) * S::WIDE + b_column + column;
         bool inside = k0 + b_k + k >= 0 && b_column + column < columns;
-        copy_or_zero<RUN>(stage + to, b + (size_t)k * p + column,
+        copy_or_zero<RUN>(stage + to, b + (size_t)k * ldb + column,
                           !TEST || inside);
     }
 };
@@ -186,33 +192,92 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS) pipelined(product g)
 #pragma unroll
     for (int r = 0; r < S::ROWS; r++) {
         unsigned i = i0 + y + r / 4 * 4 * S::LANES_DOWN + r % 4;
-        float *row = g.c + (size_t)i * g.p + j0 + x;
+        if (i < top || (GUARDED && i >= g.m))
+            continue;
+        float *row = g.c + (size_t)i * g.ldc + j0 + x;
 #pragma unroll
         for (int s = 0; s < S::COLUMNS; s += STORE) {
             int at = s / 4 * 4 * S::LANES_ACROSS + s % 4;
             unsigned j = j0 + x + at;
-            if (i >= top && j >= left && (!GUARDED || (i < g.m && j < g.p)))
-                write_run<STORE>(row + at, &patch[r][s], g.one);
+            if (j >= left && (!GUARDED || j < g.p))
+                write_run<STORE>(row + at, &patch[r][s], g.alpha, g.beta);
         }
     }
 }
 
-template <typename S, int RUN, bool GUARDED> void launch(const product &g)
+template <typename S, int RUN, bool GUARDED>
+void launch(pp_call *call, const product &g)
 {
     auto kernel = pipelined<S, RUN, GUARDED>;
-    size_t bytes = sizeof(float) * S::STAGES * S::STAGE;
     size_t tiles = tiles_in(g.m, S::TALL) * tiles_in(g.p, S::WIDE);
-    allow_shared(kernel, bytes);
-    kernel<<<tiles, S::THREADS, bytes>>>(g);
+    if (pp_allow_shared(call, kernel, S::BYTES))
+        kernel<<<tiles, S::THREADS, S::BYTES, call->stream>>>(g);
 }
 
-template <typename Plan> void follow(const product &g)
+template <typename Plan> void follow(pp_call *call, const product &g)
 {
     using S = shape<Plan>;
+    bool in_fours = (g.p | g.ldb | g.ldc) % 4 == 0 &&
+                    ((uintptr_t)g.b | (uintptr_t)g.c) % 16 == 0;
     if (g.m < S::TALL || g.p < S::WIDE || g.n < S::DEPTH)
-        multiply_guarded(g);
-    else if (g.p % 4 == 0)
-        launch<S, 4, false>(g);
+        pp_multiply_guarded(call, g);
+    else if (in_fours)
+        launch<S, 4, false>(call, g);
     else
-        launch<S, 1, false>(g);
+        launch<S, 1, false>(call, g);
 }
+
+struct staged {
+    static constexpr int DEPTH = 16, STAGES = 3; // terms in a step; buffers
+    static constexpr int ROWS = 8, COLUMNS = 8;  // of a thread's patch
+    static constexpr int LANES_DOWN = 2;         // rows of patches in a warp
+    static constexpr int WARPS_DOWN = 8, WARPS_ACROSS = 1; // in a block
+    static constexpr int BLOCKS = 2; // on a multiprocessor
+    static constexpr int PAD = 4;    // spare floats in a row of A's slice
+    static constexpr int SQUARES = 0, SPREAD = 1, SNAKE = 0;
+    static constexpr int BAND = 1, STORE = 1;
+};
+
+struct warp_tiles : staged {
+    static constexpr int LANES_DOWN = 4, WARPS_DOWN = 4, WARPS_ACROSS = 2;
+    static constexpr int SQUARES = 1;
+};
+
+struct long_patches : warp_tiles {
+    static constexpr int COLUMNS = 16, WARPS_ACROSS = 1;
+};
+
+struct spread : long_patches {
+    static constexpr int SPREAD = DEPTH - 2;
+};
+
+struct snaking : spread {
+    static constexpr int SNAKE = 1;
+};
+
+struct banded : snaking {
+    static constexpr int BAND = 16;
+};
+
+struct wide_stores : banded {
+    static constexpr int STORE = 4;
+};
+
+template <int DOWN, int ACROSS, int PATCH_ROWS, int PATCH_COLUMNS, int TERMS,
+          int RING, int FIT, int OVER>
+struct variant : wide_stores {
+    static constexpr int WARPS_DOWN = DOWN, WARPS_ACROSS = ACROSS;
+    static constexpr int ROWS = PATCH_ROWS, COLUMNS = PATCH_COLUMNS;
+    static constexpr int DEPTH = TERMS, STAGES = RING;
+    static constexpr int BLOCKS = FIT, SPREAD = OVER;
+};
+struct full_tile : wide_stores {
+    static constexpr int SQUARES = 0;
+};
+using half_tile = variant<2, 2, 8, 8, 16, 4, 3, 12>;
+using small_tile = variant<2, 2, 4, 4, 16, 4, 4, 12>;
+
+// These are compiled once, in product.cu.
+extern template void follow<full_tile>(pp_call *, const product &);
+extern template void follow<half_tile>(pp_call *, const product &);
+extern template void follow<small_tile>(pp_call *, const product &);

@@ -1,0 +1,50 @@
+// Tangled from chapters/15-sgemm.nw; edit that file.
+// What the library's matrix products share.
+#pragma once
+#include "parperf/pp_product.h"
+#include "parperf/vectors.h"
+
+struct product {
+    float *c;
+    const float *a, *b;
+    unsigned m, n, p, lda, ldb, ldc;
+    float alpha, beta;
+    bool transposed_a, transposed_b;
+    const unsigned *wanted; // NULL, or a flag in the GPU's memory
+};
+
+enum { BLOCK_ROWS = 96, BLOCK_TERMS = 512, BLOCK_COLUMNS = 256 };
+
+struct blocks {
+    size_t rows, terms, columns;
+};
+
+struct steps { // from an element of a factor to its neighbours
+    size_t down, across;
+};
+
+static inline struct steps steps_of(size_t pitch, bool transposed)
+{
+    struct steps s = {transposed ? 1 : pitch, transposed ? pitch : 1};
+    return s;
+}
+
+// The bytes of a straight copy, if the factor needs one.
+static inline size_t room_for(bool transposed, size_t rows, size_t columns)
+{
+    return transposed ? tiles_in(rows * columns, 64) * 256 : 0;
+}
+
+struct products { // compiled once for each kind of vector
+    void (*in_place)(const struct product *); // for a job's product only
+    void (*packed)(const struct product *, struct blocks, float *space);
+};
+
+C_LINKAGE const struct products *pp_products(enum pp_vectors);
+C_LINKAGE pp_status pp_multiply_packed(const struct product *, struct blocks,
+                                       enum pp_vectors);
+C_LINKAGE pp_status pp_multiply_fp32(const pp_gpu *, struct product);
+// Fills in the record from BLAS's arguments, and says whether they are legal.
+C_LINKAGE bool pp_describe(struct product *, bool, bool, size_t, size_t, size_t,
+                           float, const float *, size_t, const float *, size_t,
+                           float, float *, size_t);

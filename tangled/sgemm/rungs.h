@@ -1,0 +1,16 @@
+// Tangled from chapters/15-sgemm.nw; edit that file.
+// A job, as a product for the library's kernels.
+#pragma once
+#include "harness/library.h"
+#include "matmul/product.h"
+#include "parperf/product.h"
+
+static inline struct product product_of(const struct job *j, enum device device)
+{
+    struct product g;
+    bool gpu = device == GPU;
+    pp_describe(&g, false, false, j->m, j->p, j->n, 1, gpu ? j->gpu_a : j->a,
+                j->n, gpu ? j->gpu_b : j->b, j->p, 0, gpu ? j->gpu_c : j->c,
+                j->p);
+    return g;
+}
