@@ -1,6 +1,7 @@
 // Tangled from chapters/16-masked-matmul.nw; edit that file.
-#include "coalescing/transpose.cuh"
+#include "harness/launch.cuh"
 #include "masked-matmul/job.h"
+#include "parperf/small_tiles.cuh"
 
 static __global__ void naive(arrays g)
 {
@@ -38,13 +39,13 @@ static __global__ void __launch_bounds__(1024)
 
 extern "C" void gpu_naive(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     naive<<<g.m, dim3(g.k, g.k)>>>(g);
 }
 
 extern "C" void gpu_tiled(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     unsigned char *xt = (unsigned char *)gpu_scratch(g.m * g.n);
     transpose(xt, g.x, g.m, g.n);
     tiled<<<tiles_in(g.m, T), dim3(g.k, g.k)>>>(g, xt);
@@ -52,7 +53,7 @@ extern "C" void gpu_tiled(struct job *job)
 
 extern "C" void gpu_move(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     size_t half = tiles_in(g.m * (g.n + g.k * g.k * sizeof(float)), 512) * 256;
     char *from = (char *)gpu_scratch(2 * half);
     if (only_checking())

@@ -3,7 +3,7 @@
 
 void cpu_plain(struct job *job)
 {
-    const struct arrays h = job->host;
+    const struct arrays h = on_host(job);
 #pragma omp parallel for
     for (size_t i = 0; i < h.m; i++)
         for (size_t r = 0; r < h.k; r++)
@@ -20,7 +20,7 @@ enum { T = 4 };
 
 void cpu_strips(struct job *job)
 {
-    const struct arrays h = job->host;
+    const struct arrays h = on_host(job);
 #pragma omp parallel for
     for (size_t i0 = 0; i0 < h.m; i0 += T)
         for (size_t r = 0; r < h.k; r++)

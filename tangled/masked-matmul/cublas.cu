@@ -13,7 +13,7 @@ static __global__ void widen(float4 *to, const uchar4 *from, size_t quads)
 
 extern "C" void gpu_cublas(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     size_t width = g.k * g.k, quads = tiles_in(g.m * g.n, 4);
     float *wide =
         (float *)gpu_scratch((4 * quads + g.n * width) * sizeof(float));

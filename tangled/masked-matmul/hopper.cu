@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(GROUPS * 128, 1)
 
 extern "C" void gpu_tensor(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     auto kernel = is_wide(g) ? on_tensor_cores<true> : on_tensor_cores<false>;
     size_t bytes = TERMS / 16 * STEP_ROWS * sizeof(uint4);
     size_t across = tiles_in(g.k * g.k, 64);

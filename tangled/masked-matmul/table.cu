@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(128, 3)
 
 extern "C" void gpu_table(struct job *job)
 {
-    const arrays &g = job->gpu;
+    const arrays g = on_gpu(job);
     size_t rows = tiles_in(g.n, 16) * 16, width = tiles_in(g.k * g.k, 64) * 64;
     float *table = (float *)gpu_scratch(rows * width * sizeof(float));
     make_table(table, g, rows, width);
