@@ -1,7 +1,6 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
 #include "tensor-gemm/inputs.h"
 #include "harness/gpu.h"
-#include "matmul/reference.h"
 #include <math.h>
 #include <string.h>
 
@@ -36,14 +35,12 @@ static void reshape(float *matrix, size_t lines, size_t line_step, size_t n,
     }
 }
 
-struct job *create_inputs(const size_t *size, uint64_t seed)
+void generate_inputs(struct job *job, uint64_t seed)
 {
-    if (!kind_of_input || is("signed"))
-        return product_create(size, seed);
-    struct job *job = product_allocate(size);
     size_t m = job->m, n = job->n, p = job->p;
-    fill_signed(job->a, m * n, random_bits(seed, 0));
-    fill_signed(job->b, n * p, random_bits(seed, 1));
+    product_generate(job, seed);
+    if (!kind_of_input || is("signed"))
+        return;
     reshape(job->a, m, n, n, 1, 1);
     reshape(job->b, p, 1, n, p, -1);
     if (is("cancelling")) {
@@ -54,29 +51,21 @@ struct job *create_inputs(const size_t *size, uint64_t seed)
         for (size_t e = 0; e < half * p; e++)
             job->b[half * p + e] = job->b[half * p + e] / 1024 - job->b[e];
     }
-    job->reference = reference_create(job, random_bits(seed, 2));
-    if (job->gpu_a) {
-        gpu_upload(job->gpu_a, job->a, m * n * sizeof(float));
-        gpu_upload(job->gpu_b, job->b, n * p * sizeof(float));
-    }
-    if (job->gpu_a && is("infinite")) {
-        gpu_upload(job->gpu_a, &(float){INFINITY}, sizeof(float));
-        gpu_upload(job->gpu_b + n * p - 1, &(float){NAN}, sizeof(float));
-    }
-    return job;
 }
 
 void poison_answer(struct job *job, const struct rung *rung)
 {
+    (void)rung; // all are on the GPU
     flag_of_hand_over = NULL;
-    product_poison(job, rung);
+    if (is("infinite")) {
+        gpu_upload(job->gpu_a, &(float){INFINITY}, sizeof(float));
+        gpu_upload(job->gpu_b + job->n * job->p - 1, &(float){NAN}, 4);
+    }
 }
 
 struct verdict check_answer(struct job *job, const struct rung *rung)
 {
-    (void)rung; // all are on the GPU
     size_t m = job->m, p = job->p;
-    gpu_download(job->c, job->gpu_c, m * p * sizeof(float));
     for (size_t e = 0; is("infinite") && e < p + m - 1; e++) {
         size_t i = e < p ? 0 : e - p + 1, j = smaller(e, p - 1);
         float *c = &job->c[i * p + j];
@@ -85,7 +74,7 @@ struct verdict check_answer(struct job *job, const struct rung *rung)
             return wrong_entry(i, j, *c, wanted);
         *c = (float)exact_entry(job, i, j).value;
     }
-    struct verdict verdict = reference_check(job);
+    struct verdict verdict = product_check(job, rung);
     if (flag_of_hand_over) {
         unsigned flag;
         gpu_download(&flag, flag_of_hand_over, sizeof flag);

@@ -8,6 +8,6 @@
 extern const char *kind_of_input;
 extern const unsigned *flag_of_hand_over; // on the GPU; NULL if there is none
 
-C_LINKAGE struct job *create_inputs(const size_t *size, uint64_t seed);
+C_LINKAGE void generate_inputs(struct job *, uint64_t seed);
 C_LINKAGE void poison_answer(struct job *, const struct rung *);
 C_LINKAGE struct verdict check_answer(struct job *, const struct rung *);

@@ -1,13 +1,13 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
+#include "parperf/halves.h"
 #include "tensor-gemm/inputs.h"
 #define RUNG_LIST "tensor-gemm/rungs.def"
 #include "harness/table.h"
 
 static double bytes(const size_t *size, enum device device)
 {
-    double lines = (double)(size[0] + size[2]), terms = (double)size[1] + 64;
-    double parts = sizeof(float) * lines * terms;
-    return product_bytes(size, device) + (device == GPU ? parts : 0);
+    return device == GPU ? (double)bytes_of_parts(size[0], size[1], size[2])
+                         : 0;
 }
 
 int main(int argc, char **argv)
@@ -22,7 +22,7 @@ int main(int argc, char **argv)
         .extras = {{"inputs", KINDS_OF_INPUT, &kind_of_input, KINDS_OF_INPUT}},
     };
     problem.bytes = bytes;
-    problem.create = create_inputs;
+    problem.generate = generate_inputs;
     problem.poison = poison_answer;
     problem.small = "1x1x1,5x127x3,1x128x1,9x200x18,261x130x3,2x129x131,"
                     "3x2300x2";

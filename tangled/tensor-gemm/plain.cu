@@ -1,5 +1,5 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
-#include "tensor-gemm/parts.cuh"
+#include "tensor-gemm/rungs.cuh"
 #include <cuda_fp16.h>
 
 static __device__ float add_64(float sum, const uint4 *a, const uint4 *b)
@@ -30,12 +30,32 @@ __global__ void spelled_out(parts g)
         fresh = add_64(fresh, g.a.row(low, i), g.b.row(high, j));
         total += add_64(fresh, g.a.row(high, i), g.b.row(high, j));
     }
-    g.c[at] = unscaled(total, g.a.shifts[i] + g.b.shifts[j]);
+    g.whole.c[at] = unscaled(total, g.a.shifts[i] + g.b.shifts[j]);
 }
 
-extern "C" void gpu_spelled_out(job *job)
+static void in_plain_cuda(pp_call *, const parts &g)
 {
-    parts g = split_in_halves(job);
-    spelled_out<<<tiles_in(job->m * job->p, 256), 256>>>(g);
-    finish(job, g);
+    spelled_out<<<tiles_in(g.a.lines * g.b.lines, 256), 256>>>(g);
+}
+
+extern "C" void gpu_spelled_out(job *j)
+{
+    run_steps(j, {pp_split, in_plain_cuda, pp_finish});
+}
+
+extern "C" void gpu_split_alone(job *j)
+{
+    run_steps(j, {pp_split});
+}
+
+extern "C" void gpu_fp32(job *j)
+{
+    require_success(pp_multiply_fp32(NULL, product_of(j, GPU)));
+}
+
+extern "C" void gpu_library(job *j)
+{
+    pp_gpu gpu = gpu_with_work(pp_sgemm_work(false, false, j->m, j->p, j->n));
+    require_success(pp_sgemm(&gpu, false, false, j->m, j->p, j->n, 1, j->gpu_a,
+                             j->n, j->gpu_b, j->p, 0, j->gpu_c, j->p));
 }

@@ -5,6 +5,7 @@ from book.names import (
     bars,
     claim,
     curves,
+    headline,
     in_bytes,
     ladder,
     percent,
@@ -21,7 +22,7 @@ def over(row: Row, rows: Rows) -> str:
     return times(row.rate / rows.gpu_cublas.rate)
 
 
-hopper_over_cublas = over(gpu.gpu_hopper, gpu)
+library_over_cublas = over(gpu.gpu_library, gpu)
 error_is_smaller_by = times(gpu.gpu_cublas.error / gpu.gpu_hopper.error)
 more_accurate_than_cublas = claim(gpu.gpu_hopper.error < gpu.gpu_cublas.error)
 shown = gpu.where(rung=[r.rung for r in gpu if r.rung != "gpu_split_alone"])
@@ -129,6 +130,7 @@ sizes_table = table(
     ],
 )
 small_loses = claim(sizes.smallest.gpu_hopper.rate < sizes.smallest.gpu_cublas.rate)
+small_library_over_cublas = over(sizes.smallest.gpu_library, sizes.smallest)
 
 # Trying to break it
 inputs = results("inputs")
@@ -175,4 +177,13 @@ last_two_are_handed_over = claim(
 )
 short_sums_are_level = claim(
     lengths.smallest.gpu_drained.error < 1.5 * lengths.smallest.gpu_cublas.error
+)
+
+# For the README
+readme = headline(
+    "FP32 matrix product from halves, on tensor cores",
+    gpu.gpu_library,
+    gpu.gpu_cublas,
+    f"cuBLAS FP32, whose error is {error_is_smaller_by} ours. Inputs of very wide "
+    "range fall back to FP32, and gain nothing",
 )

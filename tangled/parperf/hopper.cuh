@@ -1,19 +1,18 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
 // Hopper's instructions, as functions. Shared addresses are 32-bit numbers.
 #pragma once
-#include "harness/launch.cuh"
+#include "parperf/core.cuh"
 #include "parperf/wgmma.cuh"
 #include <cuda.h>
 
-inline decltype(&cuTensorMapEncodeTiled) encoder()
+inline decltype(&cuTensorMapEncodeTiled) find_encoder() // or NULL
 {
-    static const char name[] = "cuTensorMapEncodeTiled";
-    static void *found;
-    if (!found)
+    const char *name = "cuTensorMapEncodeTiled";
+    void *found = NULL;
 #if CUDART_VERSION >= 12050
-        CUDA(cudaGetDriverEntryPointByVersion(name, &found, 12000, 0));
+    cudaGetDriverEntryPointByVersion(name, &found, 12000, 0);
 #else
-        CUDA(cudaGetDriverEntryPoint(name, &found, 0));
+    cudaGetDriverEntryPoint(name, &found, 0);
 #endif
     return (decltype(&cuTensorMapEncodeTiled))found;
 }

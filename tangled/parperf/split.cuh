@@ -1,7 +1,7 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
 // Scaling the matrices, and writing them in a tensor core's format.
 #pragma once
-#include "tensor-gemm/parts.cuh"
+#include "parperf/parts.cuh"
 #include <math.h>
 
 constexpr int SPLITTERS = 512; // threads in a block
@@ -33,16 +33,17 @@ __device__ void read_sixteen(float *x, const float *line, size_t stride,
 }
 
 template <typename Format, typename Team>
-__device__ void split_lines(const parts &g, const float *matrix, size_t block,
-                            unsigned *tops, unsigned *weak)
+__device__ void split_lines(const parts &g, size_t block, unsigned *tops,
+                            unsigned *weak)
 {
     // find this thread's line, and its place among those who share it
+    const product &w = g.whole;
     const side &s = Team::OF_B ? g.b : g.a;
     unsigned t = threadIdx.x, bunch = t / Team::ABREAST,
              mine = bunch % Team::LINES;
     unsigned place = bunch / Team::LINES * Team::ABREAST + t % Team::ABREAST;
-    size_t line = block * Team::LINES + mine, stride = Team::OF_B ? s.lines : 1;
-    const float *from = matrix + (Team::OF_B ? line : line * g.n);
+    size_t line = block * Team::LINES + mine, stride = Team::OF_B ? w.ldb : 1;
+    const float *from = Team::OF_B ? w.b + line : w.a + line * w.lda;
     unsigned first = place * Team::RUN,
              end = line < s.lines ? g.steps * STEP : 0;
     float x[16];
@@ -90,24 +91,22 @@ __device__ void split_lines(const parts &g, const float *matrix, size_t block,
 }
 
 template <typename Format>
-__global__ void __launch_bounds__(SPLITTERS)
-    split_both(parts g, const float *a, const float *b, unsigned of_b)
+__global__ void __launch_bounds__(SPLITTERS) split_both(parts g, unsigned of_b)
 {
     __shared__ unsigned tops[columns::LINES], weak[columns::LINES];
     if (threadIdx.x < columns::LINES)
         tops[threadIdx.x] = weak[threadIdx.x] = 0;
     __syncthreads();
     if (blockIdx.x < of_b)
-        split_lines<Format, columns>(g, b, blockIdx.x, tops, weak);
+        split_lines<Format, columns>(g, blockIdx.x, tops, weak);
     else
-        split_lines<Format, rows>(g, a, blockIdx.x - of_b, tops, weak);
+        split_lines<Format, rows>(g, blockIdx.x - of_b, tops, weak);
 }
 
-template <typename Format> parts split(const job *job)
+template <typename Format> void split(pp_call *call, const parts &g)
 {
-    parts g = make_room(job);
-    size_t of_b = tiles_in(job->p, columns::LINES);
-    size_t blocks = of_b + tiles_in(job->m, rows::LINES);
-    split_both<Format><<<blocks, SPLITTERS>>>(g, job->gpu_a, job->gpu_b, of_b);
-    return g;
+    size_t of_b = tiles_in(g.b.lines, columns::LINES);
+    size_t blocks = of_b + tiles_in(g.a.lines, rows::LINES);
+    if (pp_ok(call))
+        split_both<Format><<<blocks, SPLITTERS, 0, call->stream>>>(g, of_b);
 }

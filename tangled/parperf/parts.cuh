@@ -1,16 +1,8 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
 // The two matrices, scaled and cut into halves, and what is known of them.
 #pragma once
-#include "sgemm/product.cuh"
-#include "tensor-gemm/inputs.h"
-
-constexpr int STEP = 64;       // terms
-constexpr int LINE = 2 * STEP; // bytes of one line in one slab
-constexpr int PIECES = LINE / 16;
-
-struct census {
-    unsigned broken, tiny, weakness[2], handed_over;
-};
+#include "parperf/halves.h"
+#include "parperf/product.cuh"
 
 struct side { // the rows of A, or the columns of B
     uint4 *slabs;
@@ -25,15 +17,20 @@ struct side { // the rows of A, or the columns of B
 
 struct parts {
     side a, b;
-    float *c;
+    product whole;
     unsigned n;
     size_t steps;
     census *found;
 };
 
-parts make_room(const job *);
-parts split_in_halves(const job *);
-void finish(const job *, const parts &);
+// The steps of a product, in order. Only one of the middle three is taken.
+parts pp_make_room(pp_call *, const product &, char *work);
+void pp_split(pp_call *, const parts &);
+void pp_by_warps(pp_call *, const parts &);
+void pp_by_groups(pp_call *, const parts &);
+void pp_by_groups_with(pp_call *, const parts &, int tile);
+void pp_finish(pp_call *, const parts &);
+bool pp_has_mma(); // was pp_by_warps compiled for sm_80 or later?
 
 static __device__ inline float power_of_two(int e) // 0 if e is -127
 {
@@ -56,8 +53,8 @@ static __device__ inline bool hand_over(const parts &g)
     return outside;
 }
 
-template <int APART, int STRIPS, int SUMS>
-__device__ void store_sums(const parts &g, size_t i, size_t j,
+template <int APART, bool ADD, int STRIPS, int SUMS>
+__device__ void store_rows(const parts &g, size_t i, size_t j,
                            const float (&sums)[STRIPS][SUMS])
 {
     i += threadIdx.x % 32 / 4, j += threadIdx.x % 4 * 2L;
@@ -73,13 +70,18 @@ __device__ void store_sums(const parts &g, size_t i, size_t j,
         if (row < g.a.lines) {
             // unscale and store one row's pairs
             int shift = __ldg(g.a.shifts + row);
-            float *to = g.c + row * g.b.lines + j;
-            bool aligned = g.b.lines % 2 == 0;
+            const product &w = g.whole;
+            float *to = w.c + row * w.ldc + j;
+            bool aligned = (w.p | w.ldc) % 2 == 0 && (uintptr_t)w.c % 8 == 0;
 #pragma unroll
             for (int e = 0, x = 0; e < SUMS / 2; e += 2, x += 8) {
                 const float *two = &sums[r / 2][2 * e + r % 2 * 2];
-                float u = unscaled(two[0], shift + shifts[e]);
-                float v = unscaled(two[1], shift + shifts[e + 1]);
+                float u = w.alpha * unscaled(two[0], shift + shifts[e]);
+                float v = w.alpha * unscaled(two[1], shift + shifts[e + 1]);
+                if (ADD && x < left)
+                    u += w.beta * to[x];
+                if (ADD && x + 1 < left)
+                    v += w.beta * to[x + 1];
                 if (aligned && x < left)
                     *(float2 *)(to + x) = make_float2(u, v);
                 if (!aligned && x < left)
@@ -89,4 +91,13 @@ __device__ void store_sums(const parts &g, size_t i, size_t j,
             }
         }
     }
+}
+
+template <int APART, typename Sums>
+__device__ void store_sums(const parts &g, size_t i, size_t j, const Sums &sums)
+{
+    if (g.whole.beta == 0)
+        store_rows<APART, false>(g, i, j, sums);
+    else
+        store_rows<APART, true>(g, i, j, sums);
 }

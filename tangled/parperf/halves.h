@@ -1,0 +1,21 @@
+// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+// How much room the halves of two matrices take.
+#pragma once
+#include "parperf/product.h"
+
+enum { STEP = 64 };       // terms
+enum { LINE = 2 * STEP }; // bytes of one line in one slab
+enum { PIECES = LINE / 16 };
+
+struct census {
+    unsigned broken, tiny, weakness[2], handed_over;
+};
+
+// Each line has two slabs for each step, and a shift.
+static inline size_t bytes_of_parts(size_t m, size_t n, size_t p)
+{
+    size_t line = 2 * tiles_in(n, STEP) * LINE + sizeof(int);
+    return (m + p) * line + sizeof(struct census);
+}
+
+C_LINKAGE pp_status pp_multiply_halves(const pp_gpu *, struct product);

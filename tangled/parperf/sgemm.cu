@@ -1,0 +1,73 @@
+// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+#include "parperf/split.cuh"
+#include <cuda_fp16.h>
+
+struct halves {
+    template <int RUN>
+    static __device__ void store(const side &s, size_t line, size_t k,
+                                 const float *y)
+    {
+        struct alignas(2 * RUN) run {
+            unsigned pair[RUN / 2];
+        } high, low;
+        for (int e = 0; e < RUN; e += 2) {
+            // cut two floats into high and low parts
+            __half2 h = __floats2half2_rn(y[e], y[e + 1]);
+            float2 kept = __half22float2(h);
+            __half2 l = __floats2half2_rn(y[e] - kept.x, y[e + 1] - kept.y);
+            memcpy(&high.pair[e / 2], (void *)&h, sizeof h);
+            memcpy(&low.pair[e / 2], (void *)&l, sizeof l);
+        }
+        size_t slab = k / STEP * 2, place = k % STEP / RUN;
+        ((run *)s.row(slab, line))[place] = high;
+        ((run *)s.row(slab + 1, line))[place] = low;
+    }
+};
+
+parts pp_make_room(pp_call *call, const product &whole, char *work)
+{
+    size_t m = whole.m, p = whole.p, steps = tiles_in(whole.n, STEP);
+    size_t each = 2 * steps * PIECES; // pieces for one line
+    uint4 *slabs = (uint4 *)work;
+    int *shifts = (int *)(slabs + (m + p) * each);
+    census *found = (census *)(shifts + m + p);
+    if (pp_ok(call))
+        pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
+    side a = {slabs, shifts, m}, b = {slabs + m * each, shifts + m, p};
+    return {a, b, whole, whole.n, steps, found};
+}
+
+void pp_split(pp_call *call, const parts &g)
+{
+    split<halves>(call, g);
+}
+
+void pp_finish(pp_call *call, const parts &g)
+{
+    product whole = g.whole;
+    whole.wanted = &g.found->handed_over;
+    pp_multiply_chosen(call, whole);
+}
+
+pp_status pp_multiply_halves(const pp_gpu *gpu, product whole)
+{
+    pp_call call = pp_begin(gpu);
+    void (*multiply)(pp_call *, const parts &) = NULL;
+#if HAVE_ptx
+    if (call.capability % 10 == 0 && call.capability <= 100 && pp_has_mma())
+        multiply = pp_by_warps;
+#endif
+#if HAVE_hopper
+    if (call.capability == 90)
+        multiply = pp_by_groups;
+#endif
+    if (!multiply)
+        return pp_ok(&call) ? pp_multiply_fp32(gpu, whole) : call.status;
+    size_t bytes = bytes_of_parts(whole.m, whole.n, whole.p);
+    char *work = pp_prepare(&call, &whole, bytes);
+    parts g = pp_make_room(&call, whole, work);
+    pp_split(&call, g);
+    multiply(&call, g);
+    pp_finish(&call, g);
+    return pp_end(&call);
+}

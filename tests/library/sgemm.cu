@@ -1,0 +1,139 @@
+#include "testing.cuh"
+
+enum function { ON_CPU, FP32, FASTEST };
+
+struct call {
+    size_t m, n, k;
+    bool turn_a = false, turn_b = false;
+    float alpha = 1, beta = 0;
+    size_t pad = 0, shift = 0; // elements between the rows, and before them
+};
+
+// Rows of random numbers, with NaNs between them that must never be used.
+struct matrix {
+    size_t ld;
+    std::vector<float> x;
+
+    matrix(size_t rows, size_t columns, size_t pad, unsigned seed)
+        : ld(columns + pad),
+          x(random_floats(rows && columns ? rows * ld - pad : 0, seed))
+    {
+        for (size_t e = 0; e < x.size(); e++)
+            x[e] = e % ld < columns ? x[e] : NAN;
+    }
+    double at(size_t i, size_t j, bool turned) const
+    {
+        return turned ? x[j * ld + i] : x[i * ld + j];
+    }
+};
+
+static std::vector<float> multiply(function f, call g, const matrix &a,
+                                   const matrix &b, matrix c,
+                                   cudaStream_t stream)
+{
+    if (f == ON_CPU) {
+        SUCCEEDS(pp_sgemm_cpu(g.turn_a, g.turn_b, g.m, g.n, g.k, g.alpha,
+                              a.x.data(), a.ld, b.x.data(), b.ld, g.beta,
+                              c.x.data(), c.ld));
+        return c.x;
+    }
+    on_gpu<float> x(a.x, g.shift, stream), y(b.x, 2 * g.shift, stream);
+    on_gpu<float> z(c.x, 3 * g.shift, stream);
+    auto bytes = f == FP32 ? pp_sgemm_fp32_work : pp_sgemm_work;
+    odd_work work(bytes(g.turn_a, g.turn_b, g.m, g.n, g.k), stream);
+    pp_gpu pooled = {stream, nullptr, 0};
+    SUCCEEDS((f == FP32 ? pp_sgemm_fp32 : pp_sgemm)(
+        g.shift ? &work.gpu : &pooled, g.turn_a, g.turn_b, g.m, g.n, g.k,
+        g.alpha, x.data, a.ld, y.data, b.ld, g.beta, z.data, c.ld));
+    return z.fetch();
+}
+
+static void try_call(function f, call g, cudaStream_t stream)
+{
+    matrix a(g.turn_a ? g.k : g.m, g.turn_a ? g.m : g.k, g.pad, 1);
+    matrix b(g.turn_b ? g.n : g.k, g.turn_b ? g.k : g.n, 2 * g.pad, 2);
+    matrix c(g.m, g.n, 3 * g.pad, 3);
+    for (size_t e = 0; e < c.x.size(); e++)
+        c.x[e] = e % c.ld >= g.n ? 77 : g.beta == 0 ? NAN : c.x[e];
+    if (g.alpha == 0)
+        a.x.assign(a.x.size(), NAN);
+    std::vector<float> got = multiply(f, g, a, b, c, stream);
+    for (size_t e = 0; e < got.size(); e++) {
+        size_t i = e / c.ld, j = e % c.ld;
+        double due = j >= g.n ? 77 : g.beta == 0 ? 0 : (double)g.beta * c.x[e];
+        double size = j >= g.n ? 0 : fabs(due);
+        for (size_t t = 0; t < g.k && j < g.n && g.alpha != 0; t++) {
+            double term = g.alpha * a.at(i, t, g.turn_a) * b.at(t, j, g.turn_b);
+            due += term, size += fabs(term);
+        }
+        // With random signs, far less than the contract allows.
+        EXPECT(fabs(got[e] - due) <= 16 * 0x1p-24 * size,
+               "function %d, %zu by %zu by %zu: [%zu][%zu] is %g, not %g", f,
+               g.m, g.n, g.k, i, j, got[e], due);
+    }
+}
+
+static void try_arguments()
+{
+    on_gpu<float> x(std::vector<float>(6, 1), 0),
+        c(std::vector<float>(4, 7), 0);
+    float *a = x.data, *odd = (float *)((char *)a + 2);
+    for (auto f : {pp_sgemm, pp_sgemm_fp32}) {
+        const pp_status refused[] = {
+            f(nullptr, false, false, 2, 2, 3, 1, nullptr, 3, a, 2, 0, c.data,
+              2),
+            f(nullptr, false, false, 2, 2, 3, 1, a, 3, odd, 2, 0, c.data, 2),
+            f(nullptr, false, false, 2, 2, 3, 1, a, 3, a, 2, 0, nullptr, 2),
+            f(nullptr, false, false, 2, 2, 3, 1, a, 2, a, 2, 0, c.data, 2),
+            f(nullptr, false, true, 2, 2, 3, 1, a, 3, a, 2, 0, c.data, 2),
+            f(nullptr, false, false, 2, 2, 3, 1, a, 3, a, 2, 0, c.data, 1),
+            f(nullptr, false, false, 1UL << 31, 2, 3, 1, a, 3, a, 2, 0, c.data,
+              2),
+        };
+        for (const pp_status &status : refused)
+            EXPECT(status == PP_BAD_ARGUMENT, "case %td", &status - refused);
+        SUCCEEDS(f(nullptr, false, false, 0, 0, 0, 1, nullptr, 0, nullptr, 0, 0,
+                   nullptr, 0));
+    }
+    EXPECT(c.fetch() == std::vector<float>(4, 7), "a refusal wrote something");
+}
+
+int main(int argc, char **argv)
+{
+    const call calls[] = {
+        {0, 3, 4},
+        {3, 0, 4},
+        {3, 4, 0},
+        {1, 1, 1},
+        {3, 4, 0, false, false, 1, 2, 1, 1},
+        {5, 7, 9, true, false, 0, -1, 2, 0},
+        {35, 19, 79, false, false, -2, 0.5F, 3, 1},
+        {68, 132, 40, false, false, 1, 1, 4, 0},
+        {67, 131, 37, true, false, 3, 0, 1, 1},
+        {131, 67, 37, false, true, 1, -2, 0, 3},
+        {70, 65, 130, true, true, 0.25F, 3, 2, 0},
+        {1, 300, 300, false, true},
+        {300, 1, 300, true, false},
+    };
+    in_two_threads([&](cudaStream_t stream, int number) {
+        for (call g : calls)
+            try_call(ON_CPU, g, stream),
+                try_call(number ? FP32 : FASTEST, g, stream);
+    });
+    try_arguments();
+    call halves = {701, 703, 641, true, false, -2, 0.5F, 1, 1};
+    EXPECT(pp_sgemm_work(false, false, halves.m, halves.n, halves.k) > 0,
+           "not split");
+    try_call(FASTEST, halves, nullptr);
+    if (large_wanted(argc, argv))
+        in_two_threads([&](cudaStream_t stream, int number) {
+            for (function f : {ON_CPU, FP32, FASTEST}) {
+                try_call(f, {1031, 1543, 1021, number == 0, true, 3, -1, 5, 1},
+                         stream);
+                try_call(f, {1024, 2048, 512, false, number == 0, 1, 0, 4, 0},
+                         stream);
+                try_call(f, {4200, 4300, 33, true, false, 1, 1, 1, 0}, stream);
+            }
+        });
+    puts("ok");
+}
