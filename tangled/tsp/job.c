@@ -1,7 +1,7 @@
 // Tangled from chapters/07-tsp.nw; edit that file.
 #include "tsp/job.h"
 #include "harness/gpu.h"
-#include "reduction/generator.h"
+#include "basics/rand_r.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -75,7 +75,7 @@ static void report(const struct job *job, const struct outcome *o)
     print_time(o);
 }
 
-static void choose_rungs(size_t generated)
+static const char *usual_rungs(size_t generated)
 {
     bool shaped = knob_is_set("block") || knob_is_set("grid");
     if (seconds && (trials || shaped))
@@ -83,12 +83,10 @@ static void choose_rungs(size_t generated)
                        "--grid for sampling");
     bool by_default = tsplib || generated > MOST_IN_TABLE;
     if (seconds || (by_default && !trials && !shaped))
-        options.rungs = "cpu_search,gpu_search";
-    else
-        options.rungs = shaped
-                            ? "cpu_serial,cpu_packed,gpu_plain,gpu_published"
-                            : "cpu_serial,cpu_packed,gpu_plain,gpu_published,"
-                              "gpu_packed,gpu_tabled";
+        return "cpu_search,gpu_search";
+    return shaped ? "cpu_serial,cpu_packed,gpu_plain,gpu_published"
+                  : "cpu_serial,cpu_packed,gpu_plain,gpu_published,"
+                    "gpu_packed,gpu_tabled";
 }
 
 static void label_with(const char *path)
@@ -96,7 +94,7 @@ static void label_with(const char *path)
     static char label[48] = "instance=";
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     for (size_t i = 0; i < 32 && isalnum((unsigned char)name[i]); i++)
-        label[9 + i] = name[i], options.label = label;
+        label[9 + i] = name[i], label_results(label);
 }
 
 static bool course(int count, char **arguments)
@@ -108,7 +106,7 @@ static bool course(int count, char **arguments)
     if (cities)
         size[0] = whole_number(cities, "--cities", 1, MOST_CITIES);
     if (!options.named)
-        choose_rungs(size[0]);
+        prefer_rungs(usual_rungs(size[0]));
     require_room(size);
     struct job *job =
         tsplib ? read_instance(tsplib) : generate(size[0], options.seed);

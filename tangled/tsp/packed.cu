@@ -1,5 +1,6 @@
 // Tangled from chapters/07-tsp.nw; edit that file.
-#include "reduction/sums.cuh"
+#include "harness/launch.cuh"
+#include "parperf/sums.cuh"
 #include "tsp/tabled.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Tangled from chapters/07-tsp.nw; edit that file.
-#include "reduction/generator.h"
+#include "basics/rand_r.h"
 #include "tsp/packed.h"
 #include <string.h>
 

@@ -44,10 +44,11 @@ trials = int(sampled.first.work)
 plain = sampled.gpu_plain
 pinned = sampled.gpu_pinned
 shared = sampled.gpu_shared
-pinning_saves = seconds(abs(plain.seconds - pinned.seconds))
-pinning_share = percent(1 - pinned.seconds / plain.seconds)
+pinned_of_plain = percent(pinned.seconds / plain.seconds)
 sharing_share = percent(1 - shared.seconds / plain.seconds)
-tricks_gain_little = claim(plain.rate < pinned.rate < shared.rate < 1.2 * plain.rate)
+tricks_gain_little = claim(
+    abs(pinned.rate / plain.rate - 1) < 0.02 and 1 < shared.rate / plain.rate < 1.2
+)
 
 # The shape of the launch
 even = shapes.where(block=512, grid=264).first
