@@ -1,6 +1,6 @@
 // Tangled from chapters/20-attention.nw; edit that file.
 #include "attention/loops.h"
-#include "ceilings/peak.h"
+#include "parperf/peak.h"
 #include <omp.h>
 
 static double plain_dot(const double *x, const double *y, size_t count)
@@ -65,7 +65,7 @@ static void by_blocks(const struct attention *a, dot_loop *dot, axpy_loop *axpy)
 
 static const struct loops *noted_loops(void)
 {
-    note_vectors();
+    note_chosen_vectors();
     return best_loops();
 }
 
@@ -105,6 +105,6 @@ void cpu_peak(struct job *job)
     const struct attention *a = &job->mine;
     int threads = omp_get_max_threads();
     omp_set_num_threads(1); // a rank is one thread
-    cpu_multiply_adds(FP64, a->m * a->n * (a->dk + a->dv), CHAINS);
+    pp_cpu_multiply_adds(FP64, a->m * a->n * (a->dk + a->dv), CHAINS);
     omp_set_num_threads(threads);
 }

@@ -2,7 +2,7 @@
 // The fused rung, in the names that vectorised.h uses.
 
 typedef double number;
-#include "sgemm/tile.h"
+#include "parperf/tile.h"
 
 typedef union {
     vector v[WIDE];

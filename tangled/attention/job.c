@@ -70,13 +70,25 @@ struct job *job_allocate(const size_t *size, size_t known)
     return job;
 }
 
+static void *space;
+static size_t space_bytes;
+
+void *workspace(size_t count, size_t each)
+{
+    if (!space || count > space_bytes / each) {
+        free(space);
+        space = allocate(count, each), space_bytes = count * each;
+    }
+    return space;
+}
+
 void job_destroy(struct job *job)
 {
     const struct attention *a = &job->mine, *g = &job->gpu;
     free(a->q), free(a->k), free(a->v), free(a->r);
     gpu_free(g->q), gpu_free(g->k), gpu_free(g->v), gpu_free(g->r);
     free(job->counts), free(job->starts), free(job->expected), free(job);
-    release_workspace();
+    free(space), space = NULL;
 }
 
 static void spoil(const struct attention *a, bool on_gpu)

@@ -3,7 +3,6 @@
 #pragma once
 #include "harness/harness.h"
 #include "harness/team.h"
-#include "sgemm/vectors.h"
 #include <math.h>
 
 struct attention {
@@ -40,6 +39,7 @@ C_LINKAGE void gather(struct job *);
 C_LINKAGE void run_phase(const char *name, job_step *, struct job *);
 C_LINKAGE void on_all_ranks(struct job *, job_step *compute);
 // Memory for the running rung, kept from one run to the next.
+C_LINKAGE void *workspace(size_t count, size_t each);
 // The side of the square product that has a rank's share of the flops.
 C_LINKAGE size_t square_side(const size_t *size);
 

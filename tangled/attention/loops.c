@@ -4,8 +4,8 @@
 const struct loops *best_loops(void)
 {
 #ifdef __x86_64__
-    if (best_vectors() != PORTABLE)
-        return best_vectors() == AVX512 ? &avx512_loops : &avx2_loops;
+    if (chosen_vectors() != PP_PORTABLE)
+        return chosen_vectors() == PP_AVX512 ? &avx512_loops : &avx2_loops;
 #endif
     return &portable_loops;
 }

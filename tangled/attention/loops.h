@@ -2,6 +2,7 @@
 // The loops that are compiled once for each kind of vector.
 #pragma once
 #include "attention/job.h"
+#include "harness/vectors.h"
 #include <string.h>
 
 typedef double dot_loop(const double *x, const double *y, size_t count);
