@@ -4,15 +4,14 @@ import re
 import shutil
 
 import pytest
-from conftest import PROGRAMS, ROOT, Project
+from conftest import CHAPTERS, PROGRAMS, ROOT, Project
 
 NAMES = sorted(path.parent.name for path in ROOT.glob("tangled/*/exercise.ini"))
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    names = [path.stem[3:] for path in ROOT.glob("chapters/*.nw")]
-    return Project(tmp_path_factory.mktemp("exercises") / "my book", *names)
+    return Project(tmp_path_factory.mktemp("exercises") / "my book", *CHAPTERS)
 
 
 def start(book, name):
@@ -29,6 +28,16 @@ def fill(book, file, hole, code):
     book.replace(f"exercises/{file}", f"// END {hole}\n", f"{code}\n// END {hole}\n")
 
 
+def answer_as_the_book_does(book, name):
+    """Only the files with holes change, so only they are compiled again."""
+    folder = book.root / "exercises" / name
+    for path in [*folder.glob("*.*"), *folder.glob("parperf/*")]:
+        if path.is_file():
+            home = name if path.parent == folder else "parperf"
+            whole = book.read(f"tangled/{home}/{path.name}")
+            path.write_text(whole.partition("\n")[2])
+
+
 def test_every_programming_chapter_has_an_exercise():
     assert NAMES == [name for name in PROGRAMS if name != "probes"]
 
@@ -38,9 +47,7 @@ def test_untouched_holes_fail_and_the_books_answers_pass(book, name):
     holes = len(re.findall(rf"(?m)^exercises/{name}/\S+:\d+: ", start(book, name)))
     said = grade(book, name, status=2)
     assert holes and said.count("right NO:") == holes, said
-    shutil.copytree(
-        book.root / "tangled" / name, book.root / "exercises" / name, dirs_exist_ok=True
-    )
+    answer_as_the_book_does(book, name)
     said = grade(book, name, status=0)
     assert f"{holes} of {holes} holes passed" in said
 

@@ -86,7 +86,7 @@ class Grader:
     def __init__(self, name: str) -> None:
         self.folder = EXERCISES / name
         self.has_gpu = machine.describe()["gpu"] != "none"
-        self.shop = Workshop(name, with_cuda=self.has_gpu)
+        self.shop = Workshop(self.folder, with_cuda=self.has_gpu)
         self.has_gpu &= "FOUND += cuda\n" in self.shop.settings
 
     def kind_for(self, hole: Hole) -> str:
@@ -99,7 +99,7 @@ class Grader:
     def right(self, hole: Hole) -> str:
         kind = self.kind_for(hole)
         limit = ["--grid-limit", "1"] if kind == "sim" else []
-        rows = run(self.shop.readers(self.folder, kind), hole, "--check", *limit)
+        rows = run(self.shop.readers(kind), hole, "--check", *limit)
         return f"on {len({row['size'] for row in rows})} awkward sizes"
 
     def technique(self, hole: Hole) -> str:
@@ -115,7 +115,7 @@ class Grader:
 
     def counts(self, hole: Hole) -> list[str]:
         books = run(self.shop.books("sim"), hole, "--count", *hole.count)
-        mine = run(self.shop.readers(self.folder, "sim"), hole, "--count", *hole.count)
+        mine = run(self.shop.readers("sim"), hole, "--count", *hole.count)
         found, faults = [], []
         for counter in hole.counts:
             ours, theirs = (sum(int(r[counter]) for r in x) for x in (mine, books))
@@ -136,7 +136,7 @@ class Grader:
             books = run(self.shop.books("bin"), hole, *hole.time)[0]
         except Failed as why:
             return f"not timed, for the book's own version cannot run here: {why}"
-        mine = run(self.shop.readers(self.folder, "bin"), hole, *hole.time)[0]
+        mine = run(self.shop.readers("bin"), hole, *hole.time)[0]
         ours, theirs = float(mine["seconds"]), float(books["seconds"])
         return (
             f"{text.seconds(ours)} at {mine['size']} against {text.seconds(theirs)}, "

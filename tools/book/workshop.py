@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 from .exercise import BORROWED
+from .expand import C_LIKE
 from .programs import is_shared
 from .project import LIBRARY, TANGLED, BookError, build_folder, call, digest, read_text
 from .tangle import stage
@@ -19,10 +20,10 @@ class DoesNotCompile(Exception):
 
 
 class Workshop:
-    """Both versions are built in one folder, so the harness is compiled once."""
+    """Both versions are built in one folder, so what they share is compiled once."""
 
-    def __init__(self, name: str, with_cuda: bool) -> None:
-        self.name, self.folder = name, build_folder() / "grade"
+    def __init__(self, exercise: Path, with_cuda: bool) -> None:
+        self.name, self.folder = exercise.name, build_folder() / "grade"
         self.environment = {**os.environ, "BUILD": str(self.folder), "STRICT": ""}
         if not with_cuda:
             self.environment["WITHOUT"] = f"{os.environ.get('WITHOUT', '')} cuda"
@@ -30,6 +31,31 @@ class Workshop:
         self.settings = read_text(self.folder / "config.mk")
         self.can_simulate = "CAN_SIMULATE" in self.settings
         self.book = {p.relative_to(TANGLED): p for p in TANGLED.glob("*/[!.]*")}
+        self.reader = self.sources_of(exercise)
+
+    def sources_of(self, exercise: Path) -> dict[Path, Path]:
+        """The folder holds all that is not shared, as it was when it was made."""
+        sources = {
+            place: path
+            for place, path in self.book.items()
+            if is_shared(place) or place.parent.name not in (self.name, LIBRARY)
+        }
+        for path in (exercise / BORROWED).glob("*/[!.]*"):
+            place = path.relative_to(exercise / BORROWED)
+            sources[place] = self.book[place] if self.agrees(place, path) else path
+        for path in exercise.glob("[!.]*"):
+            sources[Path(self.name, path.name)] = path
+        for path in exercise.glob(f"{LIBRARY}/[!.]*"):
+            sources[path.relative_to(exercise)] = path
+        return sources
+
+    def agrees(self, place: Path, copy: Path) -> bool:
+        """Whether this is a source file that the book has too, word for word."""
+        if place.suffix not in C_LIKE or place not in self.book:
+            return False
+        # An exercise's own files lack the first line, which says not to edit them.
+        text = read_text(self.book[place])
+        return read_text(copy) in (text, text.partition("\n")[2])
 
     def compile(self, sources: dict[Path, Path], kind: str) -> Path:
         """`kind` is "sim" or "bin". Errors name the files that `sources` maps to."""
@@ -58,8 +84,9 @@ class Workshop:
         key = digest(self.settings + "".join(texts))
         kept = self.folder / "book" / f"{self.name}.{kind}.{key}"
         if not kept.exists():
+            same = {k: p for k, p in self.reader.items() if self.agrees(k, p)}
             try:
-                program = self.compile(self.book, kind)
+                program = self.compile({**self.book, **same}, kind)
             except DoesNotCompile as error:
                 raise BookError(f"the book's own version fails:\n{error}") from None
             kept.parent.mkdir(exist_ok=True)
@@ -68,17 +95,5 @@ class Workshop:
             Path(shutil.copy(program, kept.parent / "partial")).replace(kept)
         return kept
 
-    def readers(self, exercise: Path, kind: str) -> Path:
-        """The folder holds all that is not shared, as it was when it was made."""
-        sources = {
-            place: path
-            for place, path in self.book.items()
-            if is_shared(place) or place.parent.name not in (self.name, LIBRARY)
-        }
-        for path in (exercise / BORROWED).glob("*/[!.]*"):
-            sources[path.relative_to(exercise / BORROWED)] = path
-        for path in exercise.glob("[!.]*"):
-            sources[Path(self.name, path.name)] = path
-        for path in exercise.glob(f"{LIBRARY}/[!.]*"):
-            sources[path.relative_to(exercise)] = path
-        return self.compile(sources, kind)
+    def readers(self, kind: str) -> Path:
+        return self.compile(self.reader, kind)
