@@ -4,30 +4,31 @@ from __future__ import annotations
 
 import signal
 import sys
-from typing import Callable
+from importlib import import_module
 
-from . import author, exercise, formatter, grade, report, run, ship, tangle
 from .project import BookError
 
-COMMANDS: dict[str, Callable[[], object]] = {
-    "tangle": tangle.tangle,
-    "sources": tangle.prepare_sources,
-    "format": formatter.format_chapters,
-    "run": run.run_experiments,
-    "profile": lambda: run.run_experiments(("simulator", "ncu")),
-    "check": lambda: run.check_programs("--check"),
-    "check-large": lambda: run.check_programs("--check-large"),
-    "stale": run.list_stale,
-    "pack": run.pack_results,
-    "report": report.write_book,
-    "names": author.set_names,
-    "figures": report.write_figures,
-    "html": report.write_html,
-    "dist": ship.write_tarball,
-    "install": ship.install,
-    "uninstall": ship.uninstall,
-    "exercise": exercise.write_exercise,
-    "grade": grade.grade_exercise,
+# Each command's module, function and arguments. Every make starts with one of
+# these, so only the module that is needed is loaded.
+COMMANDS: dict[str, tuple[object, ...]] = {
+    "tangle": ("tangle", "tangle"),
+    "sources": ("tangle", "prepare_sources"),
+    "format": ("formatter", "format_chapters"),
+    "run": ("run", "run_experiments"),
+    "profile": ("run", "run_experiments", ("simulator", "ncu")),
+    "check": ("run", "check_programs", "--check"),
+    "check-large": ("run", "check_programs", "--check-large"),
+    "stale": ("run", "list_stale"),
+    "pack": ("run", "pack_results"),
+    "report": ("report", "write_book"),
+    "names": ("author", "set_names"),
+    "figures": ("report", "write_figures"),
+    "html": ("report", "write_html"),
+    "dist": ("ship", "write_tarball"),
+    "install": ("ship", "install"),
+    "uninstall": ("ship", "uninstall"),
+    "exercise": ("exercise", "write_exercise"),
+    "grade": ("grade", "grade_exercise"),
 }
 
 
@@ -38,8 +39,9 @@ def main(arguments: list[str]) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one
             signal.signal(number, signal.default_int_handler)
+    module, function, *given = COMMANDS[arguments[0]]
     try:
-        COMMANDS[arguments[0]]()
+        getattr(import_module(f"book.{module}"), str(function))(*given)
     except (BookError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
