@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / (os.environ.get("BUILD") or "build")
 GPUSIM = BUILD / "gpusim"
+CHAPTERS = [path.stem[3:] for path in ROOT.glob("chapters/*.nw")]
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tangled/*/program.mk"))
 
 # The settings of the make that started the tests must not steer the ones they start.
@@ -20,6 +21,8 @@ SETTINGS = """MAKEFLAGS MFLAGS MAKELEVEL MACHINE BUILD ONLY FULL AGAIN FORCE WIT
 SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS""".split()
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in SETTINGS}
 ENVIRONMENT.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+# A copy of the project need not compile again the C that this one has compiled.
+ENVIRONMENT.setdefault("CCACHE_DIR", str(ROOT / "build/ccache"))
 
 
 def configured(name):
@@ -30,6 +33,7 @@ def configured(name):
     return found[1] if found else ""
 
 
+HAS_HOPPER = "cuda_11." not in (BUILD / "config.mk").read_text()
 # A copy of the project has no .toolkit folder, so it is told where nvcc is.
 NVCC = [f"NVCC={ROOT / path}" for path in [configured("SIM_NVCC")] if path]
 
@@ -69,6 +73,14 @@ def complaint(done):
     return lines[0]
 
 
+def library_test(name, folder):
+    """Builds one of the programs of tests/library/ for the simulator."""
+    linked = (f"-I{BUILD}/include", BUILD / "lib/libparperf-sim.a", "-lgomp")
+    source = ROOT / f"tests/library/{name}.cu"
+    run(GPUSIM, "--card", "t4", source, *linked, "-o", folder / name)
+    return folder / name
+
+
 class Project:
     """A copy of the project, with the harness and whichever chapters a test wants."""
 
@@ -80,11 +92,16 @@ class Project:
         (root / "chapters").mkdir()
         if "simulator" in chapters:
             chapters += tuple(p.stem[3:] for p in ROOT.glob("chapters/*-sim-*.nw"))
-        for name in {"basics", "harness", "parperf", "readers", *chapters}:
+        for name in chapters:
             path = next(ROOT.glob(f"chapters/*-{name}.nw"))
             # The chapters that it refers to may not be in this copy.
             text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())
             self.write(f"chapters/{path.name}", text)
+        # The shared code comes ready tangled: its pages would be most of every PDF.
+        for name in {"basics", "harness", "parperf", "readers"} - {*chapters}:
+            for path in ROOT.glob(f"tangled/{name}/*"):
+                if f"-{name}.nw; edit" in path.read_text():
+                    self.write(path.relative_to(ROOT), path.read_text())
 
     def make(self, *arguments, **options):
         return run("make", "WITHOUT=cuda", *NVCC, *arguments, cwd=self.root, **options)

@@ -71,13 +71,14 @@ def pdf_text(toy, *pages):
 
 
 def test_a_hand_in_is_one_chapter_with_names_on_its_first_page(toy):
-    toy.replace(TOY, "## The code", '## The code\n\nSee {{chapter("harness")}}.')
+    toy.write("chapters/90-more.nw", '{{part("Appendices")}}\n\n# More\n\nLeft out.\n')
+    toy.replace(TOY, "## The code", '## The code\n\nSee {{chapter("more")}}.')
     names = r"Jörg Åberg & \input{x} $(shell touch hacked) 50%"
     toy.make("report", "ONLY=toy", f"AUTHOR={names}")
     assert names in pdf_text(toy, "-l", "1") and not (toy.root / "hacked").exists()
     text = pdf_text(toy)
     assert "The rung took" in text and re.search(r"See Appendix\sA", text)
-    assert not re.search("harness_main.const|Scoreboard|Answers to", text)
+    assert not re.search("Left out|Scoreboard|Answers to", text)
     toy.make("all", "ONLY=toy")
     assert "Scoreboard" in pdf_text(toy) and "Jörg" not in pdf_text(toy)
 
@@ -145,7 +146,7 @@ def test_installed_programs_outlive_the_build_and_can_be_removed(toy, tmp_path):
     (prefix / "bin/other").write_text("another package's")
     toy.make("uninstall", f"PREFIX={prefix}")
     left = {path.name for path in prefix.rglob("*")}
-    assert left == {"bin", "other", "lib", "share", "doc"}
+    assert left == {"bin", "other", "include", "lib", "pkgconfig", "share", "doc"}
 
 
 def test_another_packages_program_is_not_replaced(toy, tmp_path):

@@ -10,6 +10,7 @@ import sys
 import textwrap
 
 import pytest
+from book.ship import LIBRARY_FILES
 from conftest import BUILD, ENVIRONMENT, GPUSIM, ROOT, Project, run
 
 ECHO = r"""
@@ -287,9 +288,10 @@ def test_a_checkout_without_nvcc_is_told_to_run_setup(tmp_path):
 def test_the_installed_command_works_anywhere(write, tmp_path):
     prefix = tmp_path / "my $prefix"
     (tmp_path / "build").mkdir()
-    for name in ("gpusim", "lib"):
-        (tmp_path / "build" / name).symlink_to(GPUSIM.with_name(name))
-    write("build/report.pdf", "")
+    for name in ("report.pdf", *LIBRARY_FILES):
+        write(f"build/{name}", "")
+    for name in ("gpusim", "lib/libgpusim.a"):
+        (tmp_path / "build" / name).symlink_to(GPUSIM.parent / name)
     settings = {"PREFIX": str(prefix), "PYTHONPATH": str(ROOT / "tools")}
     run(sys.executable, "-B", "-m", "book", "install", cwd=tmp_path, env=settings)
     write("elsewhere/a.cu", ECHO)

@@ -1,7 +1,7 @@
 """The last rungs of sgemm, and tensor-gemm's scaling, splitting and hand-over."""
 
 import pytest
-from conftest import BUILD, Project, complaint, rows, run
+from conftest import BUILD, CHAPTERS, Project, complaint, rows, run
 
 SGEMM, SIMULATED = BUILD / "bin/sgemm", BUILD / "sim/sgemm"
 TENSOR = BUILD / "sim/tensor-gemm"
@@ -73,8 +73,7 @@ def test_an_unknown_kind_of_input_is_refused():
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    names = ["matmul", "sgemm", "masked-matmul", "tensor-gemm", "simulator"]
-    return Project(tmp_path_factory.mktemp("tensor"), *names)
+    return Project(tmp_path_factory.mktemp("tensor"), *CHAPTERS)
 
 
 @pytest.mark.parametrize(

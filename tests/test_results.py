@@ -63,13 +63,22 @@ def test_comments_and_layout_do_not_make_a_result_stale(toy):
     [
         (TOY, "2 * job->x;", "job->x * 2;", "the program"),
         (TOY, "size_t x, y;", "size_t y, x;", "the program"),
+        (TOY, "{size[0], seed};", "{size[0], seed + 1};", "the program"),
         (TOY, "--repeat 3 999", "--repeat 4 999", "the experiment"),
-        ("chapters/90-harness.nw", "METHOD = ", "METHOD = 9", "the timing method"),
+        ("tangled/harness/timing.h", "METHOD = ", "METHOD = 9", "the timing method"),
     ],
 )
 def test_a_real_change_makes_a_result_stale(toy, file, old, new, cause):
     toy.replace(file, old, new)
     assert stale(toy) == f"{REFERENCE}: {cause} has changed\n"
+
+
+def test_the_math_mode_counts_for_a_program_that_calls_cublas(toy):
+    toy.replace(TOY, "LIBRARIES = m", "LIBRARIES = m cublas")
+    toy.make("run", "FULL=1", "MACHINE=h100")
+    assert stale(toy) == ""
+    toy.replace("tangled/harness/cublas.cu", "DEFAULT_MATH", "PEDANTIC_MATH")
+    assert stale(toy) == f"{REFERENCE}: the program has changed\n"
 
 
 @pytest.mark.parametrize(

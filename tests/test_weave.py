@@ -97,7 +97,8 @@ def test_a_broken_page_stops_the_build(toy, old, new, cause):
 
 def test_a_new_chapter_needs_only_local_results(toy):
     (toy.root / "data/results/h100/toy/ladder.csv").unlink()
-    assert "make run ONLY=toy" in toy.make("report", status=2).stderr
+    assert "make run ONLY=toy" in toy.make("report").stderr
+    assert "The rung took *(not measured)*" in toy.read(PAGE)
     toy.make("run", "report")
     assert "at size 7" in toy.read(PAGE)
 
