@@ -4,19 +4,26 @@ import csv
 import re
 
 import pytest
-from book.expand import expand
 from book.results import COUNTERS
-from conftest import BUILD, PROGRAMS, ROOT, Project, complaint, rows, run
+from conftest import (
+    BUILD,
+    CHAPTERS,
+    HAS_HOPPER,
+    PROGRAMS,
+    ROOT,
+    Project,
+    complaint,
+    rows,
+    run,
+)
 
 CHAPTER = "chapters/50-kernels.nw"
-HAS_HOPPER = "cuda_11." not in (BUILD / "config.mk").read_text()
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     """A copy of the whole book with the planted kernels, built for the simulator."""
-    names = [path.stem[3:] for path in ROOT.glob("chapters/*.nw")]
-    project = Project(tmp_path_factory.mktemp("sim"), *names)
+    project = Project(tmp_path_factory.mktemp("sim"), *CHAPTERS)
     project.add_program("kernels", "kernels", "LIBRARIES = cuda")
     project.make("build/sim/kernels")
     return project
@@ -195,31 +202,6 @@ def test_counts_are_the_same_here_as_on_the_reference_machine(project):
         )
     )
     assert ours == theirs and ours[0][0] == "strided"
-
-
-BARRIERS = [
-    (path.name, number)
-    for path in sorted(ROOT.glob("chapters/*.nw"))
-    for number in sorted(
-        {
-            number
-            for file, lines in expand(path).items()
-            if HAS_HOPPER or file != "hopper.cu"
-            for number, text in lines
-            if text.strip() == "__syncthreads();"
-        }
-    )
-]
-
-
-@pytest.mark.parametrize("chapter, number", BARRIERS)
-def test_every_barrier_in_the_book_is_needed(chapter, number):
-    without = {"GPUSIM": f"--ignore-barrier {chapter}:{number}"}
-    done = run(BUILD / "sim" / chapter[3:-3], "--check", status=1, env=without)
-    said = done.stderr.splitlines()[-1]
-    # A value that is read too soon may do harm before its writer has run.
-    assert said.startswith(f"error: chapters/{chapter}:")
-    assert re.search("race|is misaligned|is outside|uninitialised|asynchronous", said)
 
 
 def test_a_card_without_hoppers_instructions_skips_those_rungs():
