@@ -1,0 +1,97 @@
+"""Each layer uses only those below it, in its includes and in its object files."""
+
+import re
+from collections import defaultdict
+from graphlib import TopologicalSorter
+
+import pytest
+from conftest import BUILD, PROGRAMS, ROOT, run
+
+TANGLED = ROOT / "tangled"
+SOURCES = [p for p in TANGLED.glob("*/*") if re.fullmatch(r"\.(cu?h?|h|def)", p.suffix)]
+
+# From the bottom up. The simulator's folders are parts of one program.
+SIMULATOR = {path.name for path in TANGLED.glob("sim*")}
+LAYERS = [SIMULATOR, {"parperf"}, {"basics"}, {"readers"}, {"harness"}]
+# A program may use an earlier one only if it solves the very same problem.
+SAME_PROBLEM = [["operators", "coalescing"], ["matmul", "sgemm", "tensor-gemm"]]
+
+
+def usable_from(folder):
+    allowed = {folder}
+    for layer in LAYERS:
+        allowed |= layer
+        if folder in layer:
+            return allowed
+    for group in SAME_PROBLEM:
+        if folder in group:
+            allowed.update(group[: group.index(folder)])
+    return allowed
+
+
+def includes(path):
+    names = re.findall(r'(?m)^#(?:include|define \w+_LIST) "(.+)"', path.read_text())
+    return {TANGLED / name if "/" in name else path.with_name(name) for name in names}
+
+
+def test_no_file_includes_one_from_above_or_beside():
+    uses = {(path, used) for path in SOURCES for used in includes(path)}
+    assert (TANGLED / "harness/library.h", TANGLED / "parperf/pp.h") in uses
+    assert not [
+        f"{path} includes {used}"
+        for path, used in uses
+        if used.parent.name not in usable_from(path.parent.name)
+    ]
+
+
+def test_no_file_includes_itself_by_way_of_others():
+    graph = {path: includes(path) for path in SOURCES}
+    assert set(TopologicalSorter(graph).static_order()) == set(SOURCES)
+
+
+def symbols(*folders):
+    """The names that each source file's object defines, and those that it needs."""
+    objects = {
+        str(path): source
+        for source in SOURCES
+        for folder in folders
+        for name in (source.name, source.stem)
+        for path in (BUILD / folder / source.parent.name).glob(f"{name}.o")
+    }
+    defined, needed = defaultdict(set), set()
+    listing = run("nm", "--extern-only", "--portability", "-A", *objects).stdout
+    for path, name, kind in re.findall(r"(?m)^(.+): (\S+) (\w)", listing):
+        if kind in "Uwv":
+            needed.add((objects[path], name))
+        else:
+            defined[name].add(objects[path].parent.name)
+    return defined, needed
+
+
+BUILDS = pytest.mark.parametrize("folders", [["obj"], ["sim-obj", "gpusim-obj"]])
+
+
+@BUILDS
+def test_no_object_needs_a_symbol_from_above_or_beside(folders):
+    defined, needed = symbols(*folders)
+    assert defined["harness_main"] == {"harness"}
+    assert not [
+        f"{source} needs {name} from {defined[name]}"
+        for source, name in needed
+        if defined[name] and not defined[name] & usable_from(source.parent.name)
+    ]
+
+
+@BUILDS
+def test_the_library_neither_prints_nor_exits_nor_calls_a_peer(folders):
+    _, needed = symbols(*folders)
+    names = {name for source, name in needed if source.parent.name == "parperf"}
+    banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv|blas|cub|sieve_"
+    assert "free" in names
+    assert not [n for n in names if re.search(banned, n) and "__cxa" not in n]
+
+
+def test_no_program_assigns_to_the_options():
+    assignment = r"\boptions\.[\w.\[\]]+\s*([-+|&]?=[^=]|\+\+|--)|&options\."
+    own = [path for path in SOURCES if path.parent.name in PROGRAMS]
+    assert own and not [p for p in own if re.search(assignment, p.read_text())]
