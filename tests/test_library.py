@@ -1,17 +1,45 @@
-"""The library's functions, each against a reference of its own, on the simulator."""
+"""The library: its functions' contracts on the simulator, and its manual's example."""
+
+import re
+import shutil
 
 import pytest
-from conftest import BUILD, GPUSIM, ROOT, run
+from conftest import ROOT, TOY, Project, library_test, run
 
-SOURCES = sorted((ROOT / "tests/library").glob("*.cu"))
-ARCHIVE = BUILD / "lib/libparperf-sim.a"
+PARTS = "tangled/parperf"
+NAMES = sorted(path.stem for path in ROOT.glob("tests/library/*.cu"))
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
-def test_a_function_keeps_its_contract_on_every_card(source, tmp_path):
-    if not ARCHIVE.exists():
-        pytest.skip("there is no simulator here")
-    program = tmp_path / source.stem
-    run(GPUSIM, source, f"-I{BUILD}/include", ARCHIVE, "-lgomp", "-o", program)
-    for card in ("t4", "rtx4090", "h100"):
+@pytest.mark.parametrize("name", NAMES)
+def test_a_function_keeps_its_contract_on_every_card(name, tmp_path):
+    program = library_test(name, tmp_path)
+    for card in ("t4", "a100", "h100"):
         assert run(program, env={"GPUSIM": f"--card {card}"}).stdout == "ok\n"
+
+
+def example(language):
+    manual = (ROOT / "docs/library.md").read_text()
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", manual)[1]
+
+
+def exported(library, *how):
+    listing = run("nm", "--defined-only", "--portability", *how, library).stdout
+    return set(re.findall(r"(?m)^(\w+) [A-Z]", listing))
+
+
+def test_the_manuals_example_runs_from_an_installed_copy(tmp_path):
+    book, prefix = Project(tmp_path / "book"), tmp_path / "prefix"
+    shutil.copy(ROOT / "tests/toy.nw", book.root / TOY)
+    shutil.copytree(ROOT / PARTS, book.root / PARTS, dirs_exist_ok=True)
+    book.make("run", "install", f"PREFIX={prefix}")
+    shutil.rmtree(book.root)
+
+    (tmp_path / "product.c").write_text(example("c"))
+    done = run("sh", "-ec", example("sh"), cwd=tmp_path, env={"PREFIX": str(prefix)})
+    assert done.stdout == example("text")
+
+    header = (prefix / "include/parperf.h").read_text()
+    promised = set(re.findall(r"(?m)^PP_API [^(]*?(\w+)\(", header))
+    assert {"pp_sgemm", "pp_sgemm_cpu", "pp_histogram_work"} <= promised
+    assert exported(prefix / "lib/libparperf.so", "--dynamic") == promised
+    assert exported(prefix / "lib/libparperf.a") == promised
