@@ -26,8 +26,8 @@ echo "shellcheck"
 shellcheck -x tools/*.sh .ci/run
 
 echo "flake8 and mypy"
-flake8 tools tests
-mypy tools
+flake8 tools tests tangled
+mypy tools tangled/*/*.py
 
 echo "clang-tidy"
 flags=$(make -s -f tools/compile.mk lint-flags BUILD="$BUILD")
@@ -42,9 +42,10 @@ tidy '*.c' -std=c11 -D_GNU_SOURCE -fopenmp -isystem "$include" \
     -idirafter "$(gcc -print-file-name=include)"
 # clang 14 expects a header that CUDA 13 no longer has, and cannot parse
 # another. Neither concerns anything but textures.
+make -s -f tools/compile.mk "$BUILD/include/parperf.h" BUILD="$BUILD"
 mkdir -p "$BUILD/lint"
 : >"$BUILD/lint/texture_fetch_functions.h"
 tidy '*.cu' -x cuda -std=c++17 --cuda-path="$include/.." --cuda-host-only \
     --cuda-gpu-arch=sm_80 -nocudalib -Wno-unknown-cuda-version \
-    -I"$BUILD/lint" -isystem "$include" -isystem "$include/cccl" \
+    -I"$BUILD/lint" -I"$BUILD/include" -isystem "$include" -isystem "$include/cccl" \
     -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Xclang -fcuda-allow-variadic-functions
