@@ -33,7 +33,8 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
     census *found = (census *)(shifts + m + p);
     if (pp_ok(call))
         pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
-    side a = {slabs, shifts, m}, b = {slabs + m * each, shifts + m, p};
+    side a = {rows_of_a(whole), slabs, shifts};
+    side b = {columns_of_b(whole), slabs + m * each, shifts + m};
     return {a, b, whole, whole.n, steps, found};
 }
 
@@ -65,6 +66,7 @@ pp_status pp_multiply_halves(const pp_gpu *gpu, product whole)
         return pp_ok(&call) ? pp_multiply_fp32(gpu, whole) : call.status;
     size_t bytes = bytes_of_parts(whole.m, whole.n, whole.p);
     char *work = pp_prepare(&call, &whole, bytes);
+    whole.transposed_a = whole.transposed_b = false;
     parts g = pp_make_room(&call, whole, work);
     pp_split(&call, g);
     multiply(&call, g);

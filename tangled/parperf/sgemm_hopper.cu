@@ -7,6 +7,7 @@ template <int ROWS, int COLUMNS, int DEPTH> struct tiling {
     static constexpr int STRIPS = TALL / 128, SUMS = WIDE / 2; // for a thread
     static constexpr int A_SLAB = TALL * LINE, B_SLAB = WIDE * LINE; // bytes
     static constexpr int STAGE = 2 * (A_SLAB + B_SLAB), RING = STAGES * STAGE;
+    static constexpr int TRAYS = RING + 16 * STAGES; // after the barriers
 };
 using large_tile = tiling<256, 128, 2>;
 using middle_tile = tiling<128, 128, 3>;
@@ -117,7 +118,13 @@ __global__ void __launch_bounds__(3 * 128, 1)
                         total[strip][e] += fresh[e];
                 }
             }
-            store_sums<64>(g, i0 + y + threadIdx.x / 32 % 4 * 16, j0, total);
+            tray &mine = ((tray *)(ring + T::TRAYS))[threadIdx.x / 32];
+#pragma unroll
+            for (int strip = 0; strip < T::STRIPS; strip++) {
+                unsigned i = i0 + y + 64 * strip + threadIdx.x / 32 % 4 * 16;
+                unscale(total[strip], g, i, j0);
+                store_strip(total[strip], mine, output_of(g.whole), i, j0);
+            }
         });
     }
 }
@@ -141,7 +148,7 @@ static CUtensorMap map_of(pp_call *call, const side &s, size_t steps,
 
 template <typename T> void multiply(pp_call *call, const parts &g)
 {
-    size_t bytes = T::RING + 16 * T::STAGES;
+    size_t bytes = T::TRAYS + 8 * sizeof(tray);
     size_t tiles = tiles_in(g.a.lines, T::TALL) * tiles_in(g.b.lines, T::WIDE);
     size_t blocks = smaller(tiles, call->multiprocessors);
     if (!pp_allow_shared(call, by_groups<T>, bytes))

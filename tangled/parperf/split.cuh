@@ -7,7 +7,7 @@
 constexpr int SPLITTERS = 512; // threads in a block
 
 template <bool COLUMNS> struct team {
-    static constexpr int OF_B = COLUMNS, LINES = COLUMNS ? 8 : 4;
+    static constexpr int STRIDED = COLUMNS, LINES = COLUMNS ? 8 : 4;
     static constexpr int RUN = COLUMNS ? 8 : 4; // adjacent terms
     static constexpr int ABREAST = COLUMNS ? 4 : SPLITTERS / LINES; // threads
     static constexpr int JUMP = SPLITTERS / LINES * RUN; // to its next run
@@ -33,17 +33,17 @@ __device__ void read_sixteen(float *x, const float *line, size_t stride,
 }
 
 template <typename Format, typename Team>
-__device__ void split_lines(const parts &g, size_t block, unsigned *tops,
-                            unsigned *weak)
+__device__ void split_lines(const parts &g, bool of_b, size_t block,
+                            unsigned *tops, unsigned *weak)
 {
     // find this thread's line, and its place among those who share it
-    const product &w = g.whole;
-    const side &s = Team::OF_B ? g.b : g.a;
+    const side s = of_b ? g.b : g.a;
     unsigned t = threadIdx.x, bunch = t / Team::ABREAST,
              mine = bunch % Team::LINES;
     unsigned place = bunch / Team::LINES * Team::ABREAST + t % Team::ABREAST;
-    size_t line = block * Team::LINES + mine, stride = Team::OF_B ? w.ldb : 1;
-    const float *from = Team::OF_B ? w.b + line : w.a + line * w.lda;
+    size_t line = block * Team::LINES + mine;
+    size_t stride = Team::STRIDED ? s.term_step : 1;
+    const float *from = s.at(line, 0);
     unsigned first = place * Team::RUN,
              end = line < s.lines ? g.steps * STEP : 0;
     float x[16];
@@ -86,7 +86,7 @@ __device__ void split_lines(const parts &g, size_t block, unsigned *tops,
         if (top >= (unsigned)__float_as_int(INFINITY))
             g.found->broken = 1;
         if (top)
-            atomicMax(&g.found->weakness[Team::OF_B], g.n + weak[mine]);
+            atomicMax(&g.found->weakness[of_b], g.n + weak[mine]);
     }
 }
 
@@ -97,16 +97,21 @@ __global__ void __launch_bounds__(SPLITTERS) split_both(parts g, unsigned of_b)
     if (threadIdx.x < columns::LINES)
         tops[threadIdx.x] = weak[threadIdx.x] = 0;
     __syncthreads();
-    if (blockIdx.x < of_b)
-        split_lines<Format, columns>(g, blockIdx.x, tops, weak);
+    bool b = blockIdx.x < of_b;
+    size_t block = b ? blockIdx.x : blockIdx.x - of_b;
+    if ((b ? g.b : g.a).term_step == 1)
+        split_lines<Format, rows>(g, b, block, tops, weak);
     else
-        split_lines<Format, rows>(g, blockIdx.x - of_b, tops, weak);
+        split_lines<Format, columns>(g, b, block, tops, weak);
 }
 
 template <typename Format> void split(pp_call *call, const parts &g)
 {
-    size_t of_b = tiles_in(g.b.lines, columns::LINES);
-    size_t blocks = of_b + tiles_in(g.a.lines, rows::LINES);
+    auto teams = [](const side &s) {
+        return tiles_in(s.lines,
+                        s.term_step == 1 ? rows::LINES : columns::LINES);
+    };
+    size_t of_b = teams(g.b), blocks = of_b + teams(g.a);
     if (pp_ok(call))
         split_both<Format><<<blocks, SPLITTERS, 0, call->stream>>>(g, of_b);
 }

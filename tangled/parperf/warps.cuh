@@ -62,8 +62,8 @@ __device__ void multiply_slabs(float (*sums)[16], const uint4 *of_a,
     }
 }
 
-static __device__ void fetch(uint4 *stage, const parts &g, size_t i0, size_t j0,
-                             size_t step)
+static __device__ void fetch(uint4 *stage, const parts &g, unsigned i0,
+                             unsigned j0, size_t step)
 {
     int mine = threadIdx.x / PIECES, piece = threadIdx.x % PIECES;
 #pragma unroll
@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(128, 2) by_warps(parts g)
     // find the tile, and the warp's corner in it
     uint2 tile = tile_in_bands(blockIdx.x, (g.a.lines - 1) / TALL + 1,
                                (g.b.lines - 1) / WIDE + 1, 8);
-    size_t i0 = (size_t)tile.y * TALL, j0 = (size_t)tile.x * WIDE;
+    unsigned i0 = tile.y * TALL, j0 = tile.x * WIDE;
     int y = threadIdx.x / 64 * 64, x = threadIdx.x / 32 % 2 * 32;
     float total[4][16] = {};
     fetch(stages, g, i0, j0, 0);
@@ -119,7 +119,14 @@ __global__ void __launch_bounds__(128, 2) by_warps(parts g)
                 total[e / 16][e % 16] += fresh[e / 16][e % 16];
         }
     }
-    store_sums<16>(g, i0 + y, j0 + x, total);
+    __syncthreads();
+    // store the warp's four strips, with a stage for a tray
+#pragma unroll
+    for (int r = 0; r < 4; r++) {
+        unscale(total[r], g, i0 + y + 16 * r, j0 + x);
+        store_strip(total[r], ((tray *)stages)[threadIdx.x / 32],
+                    output_of(g.whole), i0 + y + 16 * r, j0 + x);
+    }
 }
 
 template <method METHOD> void multiply(pp_call *call, const parts &g)

@@ -35,7 +35,7 @@ __global__ void spelled_out(parts g)
 
 static void in_plain_cuda(pp_call *, const parts &g)
 {
-    spelled_out<<<tiles_in(g.a.lines * g.b.lines, 256), 256>>>(g);
+    spelled_out<<<tiles_in((size_t)g.a.lines * g.b.lines, 256), 256>>>(g);
 }
 
 extern "C" void gpu_spelled_out(job *j)
