@@ -37,7 +37,7 @@ def test_the_last_band_of_tiles_may_be_short():
     assert rows(run(SIMULATED, "--check", *options))[0]["verdict"] == "ok"
 
 
-def split(kind, size="9x200x18"):
+def split(kind, size="9x400x18"):
     (row,) = rows(run(TENSOR, *SPLIT, "--inputs", kind, "--size", size))
     assert row["verdict"] == "ok"
     return row
@@ -56,7 +56,12 @@ def test_cancelling_terms_stay_within_the_bound():
 
 @pytest.mark.parametrize(
     "kind, size",
-    [("too-wide", "9x200x18"), ("infinite", "9x200x18"), ("signed", "9x127x18")],
+    [
+        ("too-wide", "9x200x18"),
+        ("infinite", "9x200x18"),
+        ("signed", "9x127x18"),
+        ("sparse", "9x128x18"),
+    ],
 )
 def test_input_outside_the_bound_is_handed_over(kind, size):
     assert split(kind, size)["notes"] == "handed_over=1"

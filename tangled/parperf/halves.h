@@ -8,13 +8,13 @@ enum { LINE = 2 * STEP }; // bytes of one line in one slab
 enum { PIECES = LINE / 16 };
 
 struct census {
-    unsigned broken, tiny, weakness[2], handed_over;
+    unsigned broken, tiny, few, weakness[2], handed_over;
 };
 
-// Each line has two slabs for each step, and a shift.
+// Each line has a shift, and room for three slabs in each step.
 static inline size_t bytes_of_parts(size_t m, size_t n, size_t p)
 {
-    size_t line = 2 * tiles_in(n, STEP) * LINE + sizeof(int);
+    size_t line = 3 * tiles_in(n, STEP) * LINE + sizeof(int);
     return (m + p) * line + sizeof(struct census);
 }
 

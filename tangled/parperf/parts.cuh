@@ -46,7 +46,7 @@ static __device__ inline bool hand_over(const parts &g)
 {
     census *f = g.found;
     bool thin = (size_t)f->weakness[0] + f->weakness[1] > g.n;
-    bool outside = g.n < 128 || f->broken || (f->tiny && thin);
+    bool outside = g.n < 128 || f->few || f->broken || (f->tiny && thin);
     if (outside && threadIdx.x == 0)
         f->handed_over = 1;
     return outside;

@@ -27,7 +27,7 @@ struct halves {
 parts pp_make_room(pp_call *call, const product &whole, char *work)
 {
     size_t m = whole.m, p = whole.p, steps = tiles_in(whole.n, STEP);
-    size_t each = 2 * steps * PIECES; // pieces for one line
+    size_t each = 3 * steps * PIECES; // pieces for one line
     uint4 *slabs = (uint4 *)work;
     int *shifts = (int *)(slabs + (m + p) * each);
     census *found = (census *)(shifts + m + p);

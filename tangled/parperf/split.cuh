@@ -16,6 +16,10 @@ template <bool COLUMNS> struct team {
 using rows = team<false>;
 using columns = team<true>;
 
+struct tally { // of one line
+    unsigned top, large, tiny;
+};
+
 template <typename Team>
 __device__ void read_sixteen(float *x, const float *line, size_t stride,
                              unsigned k0, unsigned n)
@@ -34,7 +38,7 @@ __device__ void read_sixteen(float *x, const float *line, size_t stride,
 
 template <typename Format, typename Team>
 __device__ void split_lines(const parts &g, bool of_b, size_t block,
-                            unsigned *tops, unsigned *weak)
+                            tally *tallies)
 {
     // find this thread's line, and its place among those who share it
     const side s = of_b ? g.b : g.a;
@@ -53,9 +57,9 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
         for (float y : x)
             top = max(top, (unsigned)__float_as_int(fabsf(y)));
     }
-    atomicMax(&tops[mine], top);
+    atomicMax(&tallies[mine].top, top);
     __syncthreads();
-    top = tops[mine];
+    top = tallies[mine].top;
     // find the shift from the bits of the largest element, top
     int shift = min(14 + 127 - (int)(top >> 23), 127);
     float scale = power_of_two(shift);
@@ -77,32 +81,37 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
                 Format::template store<Team::RUN>(s, line, k, x + e);
     }
     // add this line to the census
+    tally &all = tallies[mine];
+    atomicAdd(&all.large, large);
     if (tiny)
-        g.found->tiny = 1;
-    atomicAdd(&weak[mine], tiny - large);
+        atomicAdd(&all.tiny, tiny);
     __syncthreads();
     if (first == 0 && line < s.lines) {
         s.shifts[line] = shift;
+        if (all.tiny)
+            g.found->tiny = 1;
         if (top >= (unsigned)__float_as_int(INFINITY))
             g.found->broken = 1;
+        if (top && all.large < 16)
+            g.found->few = 1;
         if (top)
-            atomicMax(&g.found->weakness[of_b], g.n + weak[mine]);
+            atomicMax(&g.found->weakness[of_b], g.n - all.large + all.tiny);
     }
 }
 
 template <typename Format>
 __global__ void __launch_bounds__(SPLITTERS) split_both(parts g, unsigned of_b)
 {
-    __shared__ unsigned tops[columns::LINES], weak[columns::LINES];
+    __shared__ tally tallies[columns::LINES];
     if (threadIdx.x < columns::LINES)
-        tops[threadIdx.x] = weak[threadIdx.x] = 0;
+        tallies[threadIdx.x] = {};
     __syncthreads();
     bool b = blockIdx.x < of_b;
     size_t block = b ? blockIdx.x : blockIdx.x - of_b;
     if ((b ? g.b : g.a).term_step == 1)
-        split_lines<Format, rows>(g, b, block, tops, weak);
+        split_lines<Format, rows>(g, b, block, tallies);
     else
-        split_lines<Format, columns>(g, b, block, tops, weak);
+        split_lines<Format, columns>(g, b, block, tallies);
 }
 
 template <typename Format> void split(pp_call *call, const parts &g)
