@@ -46,3 +46,7 @@ def test_a_wrong_element_is_found_and_named(program, rung, cause):
 )
 def test_a_size_is_refused_before_anything_is_allocated(program, size, cause):
     assert cause in complaint(run(program, "--size", size, status=2))
+
+
+def test_a_program_with_no_usual_size_says_so(program):
+    assert "list of sizes is empty" in complaint(run(program, status=2))

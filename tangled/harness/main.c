@@ -98,8 +98,10 @@ static bool run_sizes(const char *list)
 static bool run_usual_sizes(void)
 {
     const char *const *usual = options.problem->usual;
-    if (strcmp(usual[CPU], usual[GPU]) == 0)
-        return run_sizes(usual[CPU]);
+    if (!usual[CPU] || !usual[GPU] || strcmp(usual[CPU], usual[GPU]) == 0)
+        return run_sizes(usual[CPU]   ? usual[CPU]
+                         : usual[GPU] ? usual[GPU]
+                                      : "");
     bool right = true, used[] = {device_in_use(CPU), device_in_use(GPU)};
     unsigned devices = options.devices;
     for (enum device d = CPU; d <= GPU; d++) {
