@@ -48,6 +48,11 @@ def test_a_run_without_the_gpu_keeps_results_that_had_it(toy):
     assert toy.read(REFERENCE) == before
 
 
+def test_a_result_may_name_an_option_that_has_hyphens(toy):
+    toy.replace(REFERENCE, "cache=warm", "in-a-row=300 cache=warm")
+    assert "in-a-row=300" in toy.read(REFERENCE) and stale(toy) == ""
+
+
 def test_another_machines_folder_is_refused(toy):
     toy.replace("data/results/h100/machine.json", '"cpu": "', '"cpu": "Other ')
     assert "another machine" in toy.make("run", "MACHINE=h100", status=2).stderr

@@ -23,7 +23,7 @@ PATTERNS = {
     "role": "course|beyond|peer|ceiling|demo",
     "device": "cpu|gpu",
     "size": r"\d+(?:x\d+)*",
-    "params": r"(?:\w+=[\w.-]+(?: \w+=[\w.-]+)*)?",
+    "params": r"(?:[\w-]+=[\w.-]+(?: [\w-]+=[\w.-]+)*)?",
     "workers": r"\d+",
     "samples": r"\d+",
     "error": f"(?:{NUMBER}|inf|nan)?",
