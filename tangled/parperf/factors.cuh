@@ -25,6 +25,13 @@ inline factor columns_of_b(const product &g)
     return {g.b, g.p, (unsigned)s.across, (unsigned)s.down};
 }
 
+template <typename T> __device__ void move_on(T *&pointer, size_t step)
+{
+    pointer += step;
+    asm("" : "+l"(pointer));
+    __builtin_assume(__isGlobal(pointer));
+}
+
 struct output {
     float *c;
     unsigned rows, columns, down, across;
@@ -45,12 +52,12 @@ struct output {
         int left = j < columns ? (int)(rows - i) : 0;
         for (float &each : x)
             each *= alpha;
-        if (beta != 0)
-            for (int e = 0; e < N; e++)
-                x[e] += e * apart < left ? beta * to[e * step] : 0;
-        for (int e = 0; e < N; e++)
+        if (float *old = to; beta != 0)
+            for (int e = 0; e < N; e++, move_on(old, step))
+                x[e] += e * apart < left ? beta * *old : 0;
+        for (int e = 0; e < N; e++, move_on(to, step))
             if (e * apart < left)
-                to[e * step] = x[e];
+                *to = x[e];
     }
 };
 

@@ -117,7 +117,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
     }
 }
 
-static CUtensorMap map_of(pp_call *call, const side &s, size_t slabs,
+inline CUtensorMap map_of(pp_call *call, const side &s, size_t slabs,
                           unsigned lines)
 {
     cuuint64_t size[] = {STEP, s.lines, slabs};

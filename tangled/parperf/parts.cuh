@@ -29,6 +29,7 @@ void pp_by_warps(pp_call *, const parts &);
 void pp_by_groups(pp_call *, const parts &);
 void pp_by_groups_with(pp_call *, const parts &, int tile);
 void pp_finish(pp_call *, const parts &);
+void pp_finish_in_thirds(pp_call *, const parts &); // on Hopper
 bool pp_has_mma(); // was pp_by_warps compiled for sm_80 or later?
 
 static __device__ inline float power_of_two(int e) // 0 if e is -127

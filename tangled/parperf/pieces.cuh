@@ -1,0 +1,69 @@
+// Tangled from chapters/18-any-shape.nw; edit that file.
+// Sharing a sum among blocks, and among the threads of a block.
+#pragma once
+#include "parperf/choice.h"
+#include "parperf/early.cuh"
+#include "parperf/factors.cuh"
+
+struct task {
+    factor a, b;
+    output out;             // C, or the first piece's partial sums
+    unsigned n, terms;      // in the whole sum; in a piece
+    unsigned across, tiles; // tiles in a row of the output; in all of it
+    unsigned shares;        // tiles times pieces
+};
+
+struct share {
+    unsigned i, j, first, end; // the tile's corner; the piece's terms
+    output out;
+
+    __device__ share(const task &t, unsigned number, int tall, int wide)
+        : out(t.out)
+    {
+        unsigned piece = number / t.tiles, tile = number % t.tiles;
+        i = tile / t.across * tall, j = tile % t.across * wide;
+        first = piece * t.terms, end = min(first + t.terms, t.n);
+        out.c += (size_t)piece * out.rows * out.columns;
+    }
+};
+
+struct crew {
+    unsigned abreast, sharers;
+    unsigned apart; // from a sharer to the next, in threads: 1 or abreast
+
+    __device__ unsigned sharer() const
+    {
+        return threadIdx.x >> (__ffs((int)apart) - 1) & (sharers - 1);
+    }
+
+    __device__ unsigned line() const
+    {
+        return apart == abreast ? threadIdx.x & (abreast - 1)
+                                : threadIdx.x >> (__ffs((int)sharers) - 1);
+    }
+
+    // add the sharers' sums
+    template <int N> __device__ void add(float (&sums)[N], float *given) const
+    {
+        unsigned t = threadIdx.x, me = sharer(), half = sharers / 2;
+        for (; half * apart >= 32; half /= 2) {
+            for (int e = 0; e < N; e++)
+                if (me >= half && me < 2 * half)
+                    given[e * blockDim.x + t] = sums[e];
+            __syncthreads();
+            for (int e = 0; e < N; e++)
+                if (me < half)
+                    sums[e] += given[e * blockDim.x + t + half * apart];
+        }
+        for (; half; half /= 2)
+            for (float &sum : sums)
+                sum += __shfl_down_sync(~0U, sum, half * apart);
+    }
+};
+
+// These launch one of the library's kernels, named by its number.
+void pp_directly(pp_call *, int kernel, const task &, crew);
+void pp_by_slices(pp_call *, int kernel, const task &);
+void pp_fused(pp_call *, int kernel, const task &);
+void pp_add_pieces(pp_call *, const product &, const float *partial,
+                   unsigned pieces);
