@@ -8,6 +8,8 @@ from conftest import BUILD, HAS_HOPPER, ROOT, library_test, run
 
 # No rung runs the kernels of these files, so a test of the library does.
 NO_RUNG = {"parperf/histogram.cu": "histogram"}
+# This chapter has no program of its own.
+PROGRAM_OF = {"any-shape": "tensor-gemm"}
 
 BARRIERS = {
     (path.name, number): NO_RUNG.get(file, "")
@@ -27,11 +29,13 @@ def library_tests(tmp_path_factory):
 
 @pytest.mark.parametrize("chapter, number", BARRIERS)
 def test_without_it_there_is_a_fault(library_tests, chapter, number):
-    rungs = [BUILD / "sim" / chapter[3:-3], "--check", "--device", "gpu"]
+    program = PROGRAM_OF.get(chapter[3:-3], chapter[3:-3])
+    rungs = [BUILD / "sim" / program, "--check", "--device", "gpu"]
     name = BARRIERS[chapter, number]
     without = {"GPUSIM": f"--ignore-barrier {chapter}:{number}"}
     done = run(*([library_tests[name]] if name else rungs), status=1, env=without)
-    said = re.search(rf"(?m)^(error: )?\S*chapters/{chapter}:.*", done.stderr)
+    # The place may be in a function that the kernel takes from another chapter.
+    said = re.search(r"(?m)^(error: )?\S*chapters/[\w-]+\.nw:.*", done.stderr)
     # A value that is read too soon may do harm before its writer has run.
     faults = "race|is misaligned|is outside|uninitialised|asynchronous"
     assert said and re.search(faults, said[0]), done.stderr

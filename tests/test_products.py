@@ -37,7 +37,7 @@ def test_the_last_band_of_tiles_may_be_short():
     assert rows(run(SIMULATED, "--check", *options))[0]["verdict"] == "ok"
 
 
-def split(kind, size="9x400x18"):
+def split(kind, size="9x200x18"):
     (row,) = rows(run(TENSOR, *SPLIT, "--inputs", kind, "--size", size))
     assert row["verdict"] == "ok"
     return row
@@ -45,7 +45,7 @@ def split(kind, size="9x400x18"):
 
 @pytest.mark.parametrize("kind", "signed positive wide huge tiny sparse".split())
 def test_halves_give_a_floats_accuracy(kind):
-    row = split(kind)
+    row = split(kind, "9x400x18") if kind == "sparse" else split(kind)
     assert row["notes"] == "handed_over=0" and float(row["error"]) < 3e-7
 
 
@@ -83,7 +83,11 @@ def project(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "guard, kind",
-    [("f->broken || (f->tiny && thin)", "infinite"), ("(f->tiny && thin)", "too-wide")],
+    [
+        ("f->few || f->broken || (f->tiny && thin)", "infinite"),
+        ("(f->tiny && thin)", "too-wide"),
+        ("f->few", "identity"),
+    ],
 )
 def test_without_its_guard_such_input_comes_out_wrong(project, guard, kind):
     path = "chapters/17-tensor-gemm.nw"

@@ -17,5 +17,3 @@ static inline size_t bytes_of_parts(size_t m, size_t n, size_t p)
     size_t line = 3 * tiles_in(n, STEP) * LINE + sizeof(int);
     return (m + p) * line + sizeof(struct census);
 }
-
-C_LINKAGE pp_status pp_multiply_halves(const pp_gpu *, struct product);

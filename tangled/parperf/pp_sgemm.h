@@ -1,18 +1,23 @@
-// Tangled from chapters/17-tensor-gemm.nw; edit that file.
+// Tangled from chapters/18-any-shape.nw; edit that file.
 #pragma once
 #include "parperf/pp.h"
 
-// The product of pp_sgemm_fp32, under the same rules, by the fastest way that
-// we have. A large product on a data-centre GPU goes to the tensor cores, each
-// float as two halves. With S the sum of the magnitudes of an element's terms,
-// the sum is then within (105 + ceil(k / 64)) 2^-24 S of the truth, which is
-// inside FP32's bound. It need not be exact where FP32 would be: a product with
-// the identity can change an element's last two bits.
+// The product of pp_sgemm_fp32, under the same rules, by the way that a cost
+// model expects to be fastest for this shape and this card. The terms may be
+// added in any order, and on tensor cores, but the same call gives the same
+// bits on the same GPU.
 //
-// Input of too wide a range for that bound, or with an infinity or a NaN, is
-// noticed and multiplied in FP32. The same call gives the same bits on the same
-// GPU. The working space is about as large as a and b together, and larger by
-// each of them that is transposed.
+// With S the sum of the magnitudes of an element's terms, the sum is within
+// FP32's bound, k 2^-24 S, or within (105 + ceil(k / 32)) 2^-24 S on tensor
+// cores. That holds for factors of any range, unless the sum overflows or
+// underflows. A product with the identity is exact. Infinities and NaN reach
+// the elements that they would in FP32. On an H100 they make the call several
+// times slower, as can sums above 2^96.
+//
+// If m or n is below 128, the working space is at most 32 MiB. Otherwise it may
+// be one and a half times as large as a and b together, and larger by each of
+// them that is transposed. Up to 12 bytes before a row of a or b may be read,
+// within the same aligned 16, and ignored.
 PP_API pp_status pp_sgemm(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
                           size_t m, size_t n, size_t k, float alpha,
                           const float *a, size_t lda, const float *b,

@@ -49,27 +49,3 @@ void pp_finish(pp_call *call, const parts &g)
     whole.wanted = &g.found->handed_over;
     pp_multiply_chosen(call, whole);
 }
-
-pp_status pp_multiply_halves(const pp_gpu *gpu, product whole)
-{
-    pp_call call = pp_begin(gpu);
-    void (*multiply)(pp_call *, const parts &) = NULL;
-#if HAVE_ptx
-    if (call.capability % 10 == 0 && call.capability <= 100 && pp_has_mma())
-        multiply = pp_by_warps;
-#endif
-#if HAVE_hopper
-    if (call.capability == 90)
-        multiply = pp_by_groups;
-#endif
-    if (!multiply)
-        return pp_ok(&call) ? pp_multiply_fp32(gpu, whole) : call.status;
-    size_t bytes = bytes_of_parts(whole.m, whole.n, whole.p);
-    char *work = pp_prepare(&call, &whole, bytes);
-    whole.transposed_a = whole.transposed_b = false;
-    parts g = pp_make_room(&call, whole, work);
-    pp_split(&call, g);
-    multiply(&call, g);
-    pp_finish(&call, g);
-    return pp_end(&call);
-}

@@ -22,7 +22,16 @@ extern "C" void gpu_three_products(job *j)
     run_steps(j, {pp_split, three_products});
 }
 
-extern "C" void gpu_cublas(job *job)
+static void call_cublas(job *j)
 {
-    multiply_cublas(job);
+    product g = product_as_stored(j);
+    auto how = [](bool turned) { return turned ? CUBLAS_OP_T : CUBLAS_OP_N; };
+    check_cublas(cublasSgemm(cublas(), how(g.transposed_b), how(g.transposed_a),
+                             g.p, g.m, g.n, &g.alpha, g.b, g.ldb, g.a, g.lda,
+                             &g.beta, g.c, g.ldc));
+}
+
+extern "C" void gpu_cublas(job *j)
+{
+    run_in_a_row(call_cublas, j);
 }

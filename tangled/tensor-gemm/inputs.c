@@ -1,11 +1,13 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
 #include "tensor-gemm/inputs.h"
-#include "harness/gpu.h"
+#include "tensor-gemm/manner.h"
 #include <math.h>
 #include <string.h>
 
 const char *kind_of_input;
 const unsigned *flag_of_hand_over;
+struct plan last_plan;
+static bool stored; // are the GPU's copies as --transposed asks?
 
 static bool is(const char *kind)
 {
@@ -35,14 +37,52 @@ static void reshape(float *matrix, size_t lines, size_t line_step, size_t n,
     }
 }
 
+static float normal(uint64_t bits)
+{
+    float u = (float)((bits >> 40) + 1) * 0x1p-24F;
+    float turn = (float)(bits & 0xffffff) * 0x1p-24F;
+    return sqrtf(-2 * logf(u)) * cosf(2 * (float)M_PI * turn);
+}
+
+static void everyday_row(float *x, size_t i, size_t m, size_t n, uint64_t key)
+{
+    size_t diagonal = i * n / m;
+    float sigma = is("softmax") ? 4 : is("lognormal") ? 3 : 0;
+    bool gaussian = is("gaussian"), graded = is("graded");
+    double sum = 0;
+    for (size_t k = 0; k < n; k++) {
+        float away = 20 * ((float)k - (float)diagonal) / (float)n;
+        if (sigma > 0)
+            x[k] = expf(sigma * normal(random_at(key, k)));
+        if (gaussian)
+            x[k] = expf(-away * away / 2);
+        if (graded)
+            x[k] *= exp2f(-40 * (float)k / (float)n);
+        sum += x[k];
+    }
+    for (size_t k = is("softmax") ? 0 : n; k < n; k++)
+        x[k] = (float)(x[k] / sum);
+    if (is("triangular"))
+        memset(x + diagonal + 1, 0, (n - diagonal - 1) * sizeof *x);
+    if (is("identity"))
+        for (size_t k = 0; k < n; k++)
+            x[k] = k == i % n;
+}
+
 void generate_inputs(struct job *job, uint64_t seed)
 {
     size_t m = job->m, n = job->n, p = job->p;
     product_generate(job, seed);
+    stored = false;
     if (!kind_of_input || is("signed"))
         return;
     reshape(job->a, m, n, n, 1, 1);
     reshape(job->b, p, 1, n, p, -1);
+#pragma omp parallel for if (m * n > 65536)
+    for (size_t i = 0; i < m; i++)
+        everyday_row(job->a + i * n, i, m, n, random_bits(seed, 3 + i));
+    for (size_t e = is("identity") ? 0 : n * p; e < n * p; e++)
+        job->b[e] /= 3; // so that it needs all 24 bits
     if (is("cancelling")) {
         // make the second half of the terms nearly undo the first
         size_t half = n / 2;
@@ -56,11 +96,41 @@ void generate_inputs(struct job *job, uint64_t seed)
 void poison_answer(struct job *job, const struct rung *rung)
 {
     (void)rung; // all are on the GPU
-    flag_of_hand_over = NULL;
+    flag_of_hand_over = NULL, last_plan.kernel = 0;
+    if (!stored)
+        store_as_asked(job), stored = true;
     if (is("infinite")) {
         gpu_upload(job->gpu_a, &(float){INFINITY}, sizeof(float));
         gpu_upload(job->gpu_b + job->n * job->p - 1, &(float){NAN}, 4);
     }
+}
+
+static double worst_error(const struct job *job)
+{
+    double worst = 0;
+    for (size_t s = 0; s < smaller(job->m, 128) * smaller(job->p, 128); s++) {
+        const struct sample *at = &job->samples[s];
+        double error = fabs(job->c[at->i * job->p + at->j] - at->exact.value);
+        if (error > 0)
+            worst = fmax(worst, error / at->exact.magnitudes / UNIT_ROUNDOFF);
+    }
+    return worst;
+}
+
+static void add_notes(struct note *note, const struct job *job)
+{
+    if (flag_of_hand_over) {
+        unsigned flag;
+        gpu_download(&flag, flag_of_hand_over, sizeof flag);
+        *note++ = (struct note){"handed_over", flag};
+    }
+    if (last_plan.kernel) {
+        *note++ = (struct note){"used", last_plan.kernel};
+        *note++ = (struct note){"cut_in", last_plan.pieces};
+        *note++ = (struct note){"estimate", last_plan.microseconds * 1e-6};
+    }
+    if (kind_of_input && !flag_of_hand_over)
+        *note = (struct note){"worst", worst_error(job)};
 }
 
 struct verdict check_answer(struct job *job, const struct rung *rung)
@@ -74,11 +144,11 @@ struct verdict check_answer(struct job *job, const struct rung *rung)
             return wrong_entry(i, j, *c, wanted);
         *c = (float)exact_entry(job, i, j).value;
     }
+    for (size_t e = is("identity") ? 0 : m * p; e < m * p; e++)
+        if (job->c[e] != job->b[e % (job->n * p)])
+            return wrong_entry(e / p, e % p, job->c[e],
+                               job->b[e % (job->n * p)]);
     struct verdict verdict = product_check(job, rung);
-    if (flag_of_hand_over) {
-        unsigned flag;
-        gpu_download(&flag, flag_of_hand_over, sizeof flag);
-        verdict.notes[0] = (struct note){"handed_over", flag};
-    }
+    add_notes(verdict.notes, job);
     return verdict;
 }

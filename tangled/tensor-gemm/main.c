@@ -1,12 +1,26 @@
 // Tangled from chapters/17-tensor-gemm.nw; edit that file.
-#include "parperf/halves.h"
 #include "tensor-gemm/inputs.h"
+#include "tensor-gemm/manner.h"
+#include <string.h>
+
+enum { TURNS = 1, REPEATS = 2, LONG_SUMS = 4 }; // bits of a rung's kind
 #define RUNG_LIST "tensor-gemm/rungs.def"
 #include "harness/table.h"
+
+static const char *declines(const struct rung *rung, const size_t *size)
+{
+    if (transposed && strcmp(transposed, "none") != 0 && !(rung->kind & TURNS))
+        return "it has no --transposed";
+    if (in_a_row && !(rung->kind & REPEATS))
+        return "it has no --in-a-row";
+    bool too_short = rung->kind & LONG_SUMS && size[1] < FEWEST_FUSED_TERMS;
+    return too_short ? "its sums are too short for thirds" : NULL;
+}
 
 static double bytes(const size_t *size, enum device device)
 {
     return device == GPU ? (double)bytes_of_parts(size[0], size[1], size[2])
+           : transposed  ? 4 * (double)size[1] * (double)(size[0] + size[2])
                          : 0;
 }
 
@@ -19,7 +33,12 @@ int main(int argc, char **argv)
         .usual = {[GPU] = "4096x4096x4096"},
         .rungs = rungs,
         .check = check_answer,
-        .extras = {{"inputs", KINDS_OF_INPUT, &kind_of_input, KINDS_OF_INPUT}},
+        .declines = declines,
+        .extras = {{"inputs", KINDS_OF_INPUT, &kind_of_input, KINDS_OF_INPUT},
+                   {"transposed", "none, a, b or both: how the GPU stores them",
+                    &transposed, "none,a,b,both"},
+                   {"in-a-row", "1, 10, 100, 300 or 1000 calls in a sample",
+                    &in_a_row, "1,10,100,300,1000"}},
     };
     problem.bytes = bytes;
     problem.generate = generate_inputs;

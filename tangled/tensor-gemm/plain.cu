@@ -53,9 +53,16 @@ extern "C" void gpu_fp32(job *j)
     require_success(pp_multiply_fp32(NULL, product_of(j, GPU)));
 }
 
+static void call_library(job *j)
+{
+    product g = product_as_stored(j);
+    bool turn_a = g.transposed_a, turn_b = g.transposed_b;
+    pp_gpu gpu = gpu_with_work(pp_sgemm_work(turn_a, turn_b, g.m, g.p, g.n));
+    require_success(pp_sgemm(&gpu, turn_a, turn_b, g.m, g.p, g.n, 1, g.a, g.lda,
+                             g.b, g.ldb, 0, g.c, g.ldc));
+}
+
 extern "C" void gpu_library(job *j)
 {
-    pp_gpu gpu = gpu_with_work(pp_sgemm_work(false, false, j->m, j->p, j->n));
-    require_success(pp_sgemm(&gpu, false, false, j->m, j->p, j->n, 1, j->gpu_a,
-                             j->n, j->gpu_b, j->p, 0, j->gpu_c, j->p));
+    run_in_a_row(call_library, j);
 }

@@ -4,6 +4,7 @@
 #include "parperf/pp_sgemm.h"
 #include "sgemm/rungs.h"
 #include "tensor-gemm/inputs.h"
+#include "tensor-gemm/manner.h"
 #include <initializer_list>
 
 using step = void (*)(pp_call *, const parts &);

@@ -25,7 +25,8 @@ def over(row: Row, rows: Rows) -> str:
 library_over_cublas = over(gpu.gpu_library, gpu)
 error_is_smaller_by = times(gpu.gpu_cublas.error / gpu.gpu_hopper.error)
 more_accurate_than_cublas = claim(gpu.gpu_hopper.error < gpu.gpu_cublas.error)
-shown = gpu.where(rung=[r.rung for r in gpu if r.rung != "gpu_split_alone"])
+LATER = ["gpu_direct", "gpu_slices", "gpu_fused", "gpu_plan", "gpu_chosen"]
+shown = Rows([r for r in gpu if r.rung not in [*LATER, "gpu_split_alone"]])
 ladder_figure = bars("ladder", shown)
 ladder_table = ladder("gpu", shown)
 ceiling_over_cublas = times(gpu.gpu_three_products.rate / gpu.gpu_cublas.rate)
@@ -133,7 +134,8 @@ small_loses = claim(sizes.smallest.gpu_hopper.rate < sizes.smallest.gpu_cublas.r
 small_library_over_cublas = over(sizes.smallest.gpu_library, sizes.smallest)
 
 # Trying to break it
-inputs = results("inputs")
+KINDS = "signed positive wide cancelling huge tiny sparse too-wide infinite"
+inputs = results("inputs", inputs=KINDS.split())
 
 
 def kind(name: str) -> Rows:
@@ -180,10 +182,11 @@ short_sums_are_level = claim(
 )
 
 # For the README
+many = results("sustained").by("in-a-row")[-1]
 readme = headline(
     "FP32 matrix product from halves, on tensor cores",
     gpu.gpu_library,
     gpu.gpu_cublas,
-    f"cuBLAS FP32, whose error is {error_is_smaller_by} ours. Inputs of very wide "
-    "range fall back to FP32, and gain nothing",
+    f"cuBLAS FP32, whose error is {error_is_smaller_by} ours. With 300 in a row we "
+    f"have {over(many.gpu_library, many)}",
 )
