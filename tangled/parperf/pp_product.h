@@ -9,7 +9,8 @@
 // If alpha or k is zero, a and b are not read. Every operation is in FP32, and
 // the same call gives the same bits on the same processor.
 
-// On the CPU, with OpenMP's threads. It allocates up to 17 MB while it runs.
+// On the CPU, with OpenMP's threads. While it runs it allocates up to 17 MB, or
+// 9 MB and 256 KiB for each thread.
 PP_API pp_status pp_sgemm_cpu(bool transpose_a, bool transpose_b, size_t m,
                               size_t n, size_t k, float alpha, const float *a,
                               size_t lda, const float *b, size_t ldb,

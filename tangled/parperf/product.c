@@ -63,6 +63,8 @@ pp_status pp_sgemm_cpu(bool transpose_a, bool transpose_b, size_t m, size_t n,
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
                      ldb, beta, c, ldc))
         return PP_BAD_ARGUMENT;
+    if (g.n && is_thin(m, n))
+        return pp_multiply_apart(&g, pp_widest_vectors());
     if (g.n)
         return pp_multiply_packed(&g, size, pp_widest_vectors());
     for (size_t i = 0; n && i < m; i++)

@@ -120,4 +120,6 @@ TARGET static void packed(const struct product *g, struct blocks size,
     }
 }
 
-const struct products PRODUCTS = {in_place, packed};
+#include "parperf/product_alone.h"
+
+const struct products PRODUCTS = {in_place, packed, alone, by_vector};

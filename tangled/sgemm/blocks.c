@@ -9,6 +9,19 @@ static void multiply_in(struct job *job, struct blocks size)
     require_success(pp_multiply_packed(&g, size, chosen_vectors()));
 }
 
+static bool widest_are_chosen(void)
+{
+    return chosen_vectors() == pp_widest_vectors();
+}
+
+static void call_library(struct job *job)
+{
+    size_t m = job->m, n = job->n, p = job->p;
+    note_chosen_vectors();
+    require_success(pp_sgemm_cpu(false, false, m, p, n, 1, job->a, n, job->b, p,
+                                 0, job->c, p));
+}
+
 void cpu_registers(struct job *job)
 {
     struct product g = product_of(job, CPU);
@@ -24,12 +37,19 @@ void cpu_packed(struct job *job)
 void cpu_cached(struct job *job)
 {
     struct blocks size = {BLOCK_ROWS, knob("terms"), knob("columns")};
-    size_t m = job->m, n = job->n, p = job->p;
-    note_chosen_vectors();
-    if (size.terms != BLOCK_TERMS || size.columns != BLOCK_COLUMNS ||
-        chosen_vectors() != pp_widest_vectors())
-        multiply_in(job, size);
+    bool usual = size.terms == BLOCK_TERMS && size.columns == BLOCK_COLUMNS;
+    if (usual && !is_thin(job->m, job->p) && widest_are_chosen())
+        call_library(job);
     else
-        require_success(pp_sgemm_cpu(false, false, m, p, n, 1, job->a, n,
-                                     job->b, p, 0, job->c, p));
+        multiply_in(job, size);
+}
+
+void cpu_apart(struct job *job)
+{
+    struct product g = product_of(job, CPU);
+    note_chosen_vectors();
+    if (is_thin(job->m, job->p) && widest_are_chosen())
+        call_library(job);
+    else
+        require_success(pp_multiply_apart(&g, chosen_vectors()));
 }

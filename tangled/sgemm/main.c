@@ -1,8 +1,16 @@
 // Tangled from chapters/15-sgemm.nw; edit that file.
 #include "harness/vectors.h"
 #include "sgemm/rungs.h"
+
+enum { NEEDS_A_VECTOR = 1 };
 #define RUNG_LIST "sgemm/rungs.def"
 #include "harness/table.h"
+
+static const char *declines(const struct rung *rung, const size_t *size)
+{
+    bool vector = size[0] == 1 || size[2] == 1;
+    return rung->kind == NEEDS_A_VECTOR && !vector ? "m or p must be 1" : NULL;
+}
 
 int main(int argc, char **argv)
 {
@@ -13,6 +21,7 @@ int main(int argc, char **argv)
         .usual = {[CPU] = "2048x1024x2048", [GPU] = "2048x4096x2048"},
         .rungs = rungs,
         .check = product_check,
+        .declines = declines,
         .extras = {VECTORS_OPTION},
     };
     problem.small = "1x1x1,2x3x5,35x79x19,64x32x64,131x12x132,7x36x130,"
