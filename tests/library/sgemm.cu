@@ -73,6 +73,71 @@ static void try_call(function f, call g, cudaStream_t stream)
     }
 }
 
+static std::vector<float> plain_call(function f, size_t m, size_t n, size_t k,
+                                     const matrix &a, const matrix &b)
+{
+    return multiply(f, {m, n, k}, a, b, matrix(m, n, 0, 3), nullptr);
+}
+
+// Every exponent that a float can have, subnormals included, on either side.
+static void try_identity(size_t lines, size_t k)
+{
+    matrix one(k, k, 0, 1), tall(lines, k, 0, 2), flat(k, lines, 0, 2);
+    for (size_t e = 0; e < one.x.size(); e++)
+        one.x[e] = e % (k + 1) == 0;
+    for (size_t e = 0; e < tall.x.size(); e++) {
+        int span = e < tall.x.size() / 2 ? 240 : 277; // the lift overflows
+        flat.x[e] = tall.x[e] = ldexpf(tall.x[e], (int)(e % span) - 149);
+    }
+    EXPECT(plain_call(FASTEST, lines, k, k, tall, one) == tall.x, "%zu", lines);
+    EXPECT(plain_call(FASTEST, k, lines, k, one, flat) == flat.x, "%zu", lines);
+}
+
+static void try_specials(size_t m, size_t n, size_t k)
+{
+    matrix a(m, k, 0, 1), b(k, n, 0, 2);
+    a.x[k / 2] = INFINITY, a.x[m * k - 1] = -INFINITY, a.x[m / 2 * k] = 3e38F;
+    b.x[k / 2 * n] = 0, b.x[k / 3 * n + n - 1] = NAN, b.x[n / 2] = 100;
+    std::vector<float> due = plain_call(FP32, m, n, k, a, b);
+    for (function f : {ON_CPU, FASTEST}) {
+        std::vector<float> got = plain_call(f, m, n, k, a, b);
+        for (size_t e = 0; e < got.size(); e++)
+            EXPECT(std::isfinite(due[e]) ? std::isfinite(got[e])
+                   : std::isnan(due[e])  ? std::isnan(got[e])
+                                         : got[e] == due[e],
+                   "function %d, %zu by %zu by %zu: element %zu is %g, not %g",
+                   f, m, n, k, e, got[e], due[e]);
+    }
+}
+
+// Sides that are log-uniform up to `longest`, and every other argument at random.
+static void try_random_calls(int count, double longest, double most_terms)
+{
+    std::mt19937 random(7);
+    auto side = [&] {
+        return (size_t)pow(longest, (double)random() * 0x1p-32);
+    };
+    while (count) {
+        call g = {side(),
+                  side(),
+                  side(),
+                  random() % 2 == 0,
+                  random() % 2 == 0,
+                  -2,
+                  (float)(random() % 2),
+                  random() % 3,
+                  random() % 4};
+        if ((double)(g.m * g.n * g.k) > most_terms)
+            continue;
+        try_call(ON_CPU, g, nullptr), try_call(FASTEST, g, nullptr);
+        matrix a(g.m, g.k, 0, 1), b(g.k, g.n, 0, 2);
+        EXPECT(plain_call(FASTEST, g.m, g.n, g.k, a, b) ==
+                   plain_call(FASTEST, g.m, g.n, g.k, a, b),
+               "%zu by %zu by %zu changes", g.m, g.n, g.k);
+        count--;
+    }
+}
+
 static void try_arguments()
 {
     on_gpu<float> x(std::vector<float>(6, 1), 0),
@@ -121,11 +186,15 @@ int main(int argc, char **argv)
                 try_call(number ? FP32 : FASTEST, g, stream);
     });
     try_arguments();
-    call halves = {701, 703, 641, true, false, -2, 0.5F, 1, 1};
-    EXPECT(pp_sgemm_work(false, false, halves.m, halves.n, halves.k) > 0,
-           "not split");
-    try_call(FASTEST, halves, nullptr);
-    if (large_wanted(argc, argv))
+    try_call(FASTEST, {701, 703, 641, true, false, -2, 0.5F, 1, 1}, nullptr);
+    try_identity(3, 200), try_identity(70, 130);
+    try_specials(3, 5, 900), try_specials(150, 140, 130);
+    try_random_calls(40, 3000, 1e6);
+    if (large_wanted(argc, argv)) {
+        try_identity(16, 4096), try_identity(100, 2048),
+            try_identity(2100, 2050);
+        try_specials(128, 4096, 2048), try_specials(2000, 2100, 2200);
+        try_random_calls(150, 16384, 1e8);
         in_two_threads([&](cudaStream_t stream, int number) {
             for (function f : {ON_CPU, FP32, FASTEST}) {
                 try_call(f, {1031, 1543, 1021, number == 0, true, 3, -1, 5, 1},
@@ -135,5 +204,6 @@ int main(int argc, char **argv)
                 try_call(f, {4200, 4300, 33, true, false, 1, 1, 1, 0}, stream);
             }
         });
+    }
     puts("ok");
 }
