@@ -1,0 +1,7 @@
+# Tangled from chapters/18-any-shape.nw; edit that file.
+set logscale xy 2
+set xrange [0.85:150]
+set xlabel "pieces"
+set ylabel "microseconds"
+unset key
+load "curves.gp"
