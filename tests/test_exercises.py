@@ -100,12 +100,32 @@ def test_errors_name_the_readers_own_line(book, mistake, cause):
 
 @pytest.mark.parametrize(
     "mistake, cause",
-    [("for (;;) continue;", "still running"), ("__builtin_trap();", "It crashed")],
+    [
+        ("for (;;) continue;", "still running"),
+        ("__builtin_trap();", "It crashed"),
+        ("__builtin_exit(0);", "ended before its results"),
+        ('for (;;) __builtin_printf("%9999d", 1);', "printed more than 64 MiB"),
+        (
+            "for (;;) *(volatile char *)__builtin_malloc(999) = 1;",
+            "more than 300 MB of memory",
+        ),
+    ],
 )
-def test_a_program_that_hangs_or_crashes_is_reported(book, mistake, cause):
+def test_a_program_that_runs_wild_is_stopped_and_reported(book, mistake, cause):
     start(book, "dependence")
     fill(book, "dependence/stages.c", "interchange", mistake)
-    assert cause in grade(book, "dependence", "PATIENCE=2", status=2)
+    limits = ["PATIENCE=2" if "continue" in mistake else "PATIENCE=60", "MEMORY=300"]
+    assert cause in grade(book, "dependence", *limits, status=2)
+
+
+def test_a_right_answer_may_print(book):
+    start(book, "julia")
+    answer_as_the_book_does(book, "julia")
+    line = "if (x < d && y < d)"
+    printing = f'if (x + y == 0) printf("a, \\"b\\n at %d", (int)d);\n{line}'
+    book.replace("exercises/julia/gpu.cu", line, printing)
+    book.replace("exercises/julia/gpu.cu", "#include", "#include <stdio.h>\n#include")
+    assert "1 of 1 holes passed" in grade(book, "julia", status=0)
 
 
 def test_a_rung_that_skips_itself_does_not_pass(book):

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import csv
-import os
 import re
 import signal
-import subprocess
 import textwrap
 from pathlib import Path
 from typing import Callable
 
-from . import machine, text
+from . import guarded, machine, text
 from .exercise import DECLARATION, EXERCISES, Hole, chosen_exercise, locate, read_holes
 from .programs import TOKEN
 from .project import LIBRARY, BookError
 from .results import Record
 from .workshop import DoesNotCompile, Workshop
 
+ENDED_EARLY = "The program ended before its results were checked. Does it call exit?"
 ALLOWANCE = 1.25  # times the book's count
 COALESCE = "Neighbouring lanes of a warp should {} neighbouring addresses."
 BANKS = "Either it {}s more often, or lanes of a warp want different words of one bank."
@@ -46,30 +45,27 @@ class Failed(Exception):
     """Says why a hole does not pass."""
 
 
+def rows_in(output: str, hole: Hole) -> list[Record]:
+    """The harness's rows, without whatever else the reader's code printed."""
+    rungs = "|".join(map(re.escape, hole.rungs.split(",")))
+    header = re.findall(r"rung,role,device,.*", output)[:1]
+    rows = re.findall(rf"(?:{rungs}),[a-z]+,[cg]pu,.*", output)
+    return list(csv.DictReader(header + rows)) if header else []
+
+
 def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
-    patience = os.environ.get("PATIENCE") or "120"
-    if not re.fullmatch(r"[1-9][0-9]{0,5}", patience):
-        raise BookError(f"PATIENCE={patience!r} is not a whole number of seconds")
+    command = [str(program), "--csv", "--rung", hole.rungs, *arguments]
     try:
-        done = subprocess.run(
-            [str(program), "--csv", "--rung", hole.rungs, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=int(patience),
-        )
-    except subprocess.TimeoutExpired:
-        raise Failed(
-            f"It was still running after {patience} s. Does a loop never end? "
-            "PATIENCE=seconds allows longer."
-        ) from None
+        done = guarded.run(command, guarded.patience(), guarded.most_megabytes())
+    except guarded.Stopped as why:
+        raise Failed(str(why)) from None
     if done.returncode < 0:
         raise Failed(f"It crashed: {signal.strsignal(-done.returncode)}.")
     if skipped := re.search(r"(?m)^skipped:? (?!\()(.*)", done.stderr):
         raise Failed(f"It could not be run: {skipped[1]}")
     if done.returncode:
         said = [x for x in done.stderr.splitlines() if not x.startswith("skipped")]
+        said = [x[x.index("error: ") :] for x in said if "error: " in x] or said
         first = said[0] if said else f"It ended with status {done.returncode}."
         # The simulator names a file by its last folder only.
         folder = EXERCISES / program.name
@@ -79,7 +75,9 @@ def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
                 named = rf"(?<![\w/-]){re.escape(f'{place}/{path.name}')}(?=:\d)"
                 first = re.sub(named, lambda _: str(path), first)
         raise Failed(re.sub("^error: ", "", first))
-    return list(csv.DictReader(done.stdout.splitlines()))
+    if rows := rows_in(done.stdout, hole):
+        return rows
+    raise Failed(ENDED_EARLY)
 
 
 class Grader:

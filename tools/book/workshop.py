@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
+from . import guarded
 from .exercise import BORROWED
 from .expand import C_LIKE
 from .programs import is_shared
 from .project import LIBRARY, TANGLED, BookError, build_folder, call, digest, read_text
 from .tangle import stage
+
+# The first build compiles the simulator too, on every core at once.
+COMPILING_SECONDS = 900
+COMPILING_MEGABYTES = 2000 + 500 * (os.cpu_count() or 1)
 
 
 class DoesNotCompile(Exception):
@@ -64,13 +68,12 @@ class Workshop:
         command = ["make", "-s", f"-j{os.cpu_count() or 1}", "-f", "tools/compile.mk"]
         command += [f"SRC={self.folder}/src", "WARNINGS=-Wall -Wno-unused"]
         command += ["SIM=1" if kind == "sim" else "SIM=", "SIM_ARCHS=80", str(program)]
-        done = subprocess.run(
-            command,
-            env=self.environment,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
+        seconds = max(guarded.patience(), COMPILING_SECONDS)
+        megabytes = max(guarded.most_megabytes(), COMPILING_MEGABYTES)
+        try:
+            done = guarded.run(command, seconds, megabytes, self.environment)
+        except guarded.Stopped as why:
+            raise DoesNotCompile(f"The compiler was stopped. {why}") from None
         if done.returncode:
             said = (x for x in done.stderr.splitlines() if not x.startswith("make"))
             # nvcc writes FILE(LINE), where other tools write FILE:LINE.
