@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import csv
+import os
 import re
 import signal
-import textwrap
 from pathlib import Path
 from typing import Callable
 
 from . import guarded, machine, text
 from .exercise import DECLARATION, EXERCISES, Hole, chosen_exercise, locate, read_holes
+from .marks import Mark, Measure, chosen_table, write_table
 from .programs import TOKEN
 from .project import LIBRARY, BookError
 from .results import Record
@@ -82,10 +83,11 @@ def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
 
 class Grader:
     def __init__(self, name: str) -> None:
-        self.folder = EXERCISES / name
+        self.name = name
         self.has_gpu = machine.describe()["gpu"] != "none"
-        self.shop = Workshop(self.folder, with_cuda=self.has_gpu)
+        self.shop = Workshop(name, with_cuda=self.has_gpu)
         self.has_gpu &= "FOUND += cuda\n" in self.shop.settings
+        self.checks: dict[str, int] = {}  # how many the book's program makes
 
     def kind_for(self, hole: Hole) -> str:
         """The simulator checks a kernel more strictly than a GPU does."""
@@ -94,30 +96,36 @@ class Grader:
             raise BookError("a kernel needs the simulator or a GPU; run make setup")
         return "sim" if on_gpu and self.shop.can_simulate else "bin"
 
-    def right(self, hole: Hole) -> str:
+    def right(self, hole: Hole, strictly: bool) -> str:
+        """With `strictly`, it must get as far as the book's own program does."""
         kind = self.kind_for(hole)
-        limit = ["--grid-limit", "1"] if kind == "sim" else []
-        rows = run(self.shop.readers(kind), hole, "--check", *limit)
-        return f"on {len({row['size'] for row in rows})} awkward sizes"
+        options = ["--check", *(["--grid-limit", "1"] if kind == "sim" else [])]
+        if strictly and hole.name not in self.checks:
+            self.checks[hole.name] = len(run(self.shop.books(kind), hole, *options))
+        rows = run(self.shop.readers(kind), hole, *options)
+        if len(rows) < self.checks.get(hole.name, 0):
+            raise Failed(ENDED_EARLY)
+        return f"yes: on {len({row['size'] for row in rows})} awkward sizes"
 
-    def technique(self, hole: Hole) -> str:
-        tokens = TOKEN.findall(locate(self.folder, hole)[1])
+    def technique(self, hole: Hole, code: str, mark: Mark) -> str:
+        tokens = TOKEN.findall(code)
         if missing := [word for word in hole.uses if word not in tokens]:
             raise Failed(f"The task asks you to use {' and '.join(missing)}.")
         found = [f"it uses {' and '.join(hole.uses)}"] if hole.uses else []
         if hole.counts and self.shop.can_simulate:
-            found += self.counts(hole)
+            found += self.counts(hole, mark)
         elif hole.counts:
             found.append("not counted, for there is no simulator here")
-        return "; ".join(found) or "this hole asks only for the right answer"
+        return f"yes: {'; '.join(found) or 'this hole asks only for the right answer'}"
 
-    def counts(self, hole: Hole) -> list[str]:
+    def counts(self, hole: Hole, mark: Mark) -> list[str]:
         books = run(self.shop.books("sim"), hole, "--count", *hole.count)
         mine = run(self.shop.readers("sim"), hole, "--count", *hole.count)
         found, faults = [], []
         for counter in hole.counts:
             ours, theirs = (sum(int(r[counter]) for r in x) for x in (mine, books))
             what, advice = ADVICE[counter]
+            mark.counts.append(Measure(what, ours, theirs))
             found.append(f"{ours:,} {what} (the book: {theirs:,})")
             if ours > ALLOWANCE * theirs:
                 faults.append(f"{found[-1]}. {advice}")
@@ -125,7 +133,7 @@ class Grader:
             raise Failed(" ".join(faults))
         return found
 
-    def speed(self, hole: Hole) -> str:
+    def speed(self, hole: Hole, mark: Mark) -> str:
         if not hole.time:
             return "not timed"
         if "gpu_" in hole.rungs and not self.has_gpu:
@@ -136,42 +144,69 @@ class Grader:
             return f"not timed, for the book's own version cannot run here: {why}"
         mine = run(self.shop.readers("bin"), hole, *hole.time)[0]
         ours, theirs = float(mine["seconds"]), float(books["seconds"])
+        mark.seconds = Measure(f"time at {mine['size']}", ours, theirs)
         return (
             f"{text.seconds(ours)} at {mine['size']} against {text.seconds(theirs)}, "
             f"which is {text.times(theirs / ours)} the book's speed"
         )
 
-    def grade(self, hole: Hole) -> bool:
-        print(f"{hole.name} ({locate(self.folder, hole)[0]})", flush=True)
-        return (
-            report("right", "yes: ", lambda: self.right(hole))
-            and report("technique", "yes: ", lambda: self.technique(hole))
-            and report("speed", "", lambda: self.speed(hole))
-        )
+    def grade(self, hole: Hole, code: str, strictly: bool = False) -> Mark:
+        """Judge the workshop's reader. `code` is the text of the hole."""
+        mark = Mark(self.name, hole.name)
+        tests: dict[str, Callable[[], str]] = {
+            "right": lambda: self.right(hole, strictly),
+            "technique": lambda: self.technique(hole, code, mark),
+            "speed": lambda: self.speed(hole, mark),
+        }
+        for name, test in tests.items():
+            try:
+                mark.say(name, test())
+            except Failed as why:
+                mark.say(name, f"NO: {why}")
+                return mark
+        mark.passed = True
+        return mark
 
 
-def report(label: str, good: str, test: Callable[[], str]) -> bool:
-    try:
-        passed, words = True, good + test()
-    except Failed as why:
-        passed, words = False, f"NO: {why}"
-    wrapper = textwrap.TextWrapper(80, f"  {label:<11}", " " * 13)
-    wrapper.break_on_hyphens = wrapper.break_long_words = False
-    print(wrapper.fill(words), flush=True)
-    return passed
+def started_exercise() -> Path:
+    folder = EXERCISES / chosen_exercise()
+    if not folder.is_dir():
+        raise BookError(f"there is no {folder}; run make exercise NAME={folder.name}")
+    return folder
+
+
+def uncompiled(program: str, hole: Hole, error: DoesNotCompile) -> Mark:
+    lines = str(error).splitlines()
+    first = next((line for line in lines if "error" in line), str(error))
+    mark = Mark(program, hole.name)
+    mark.say("right", f"NO: It does not compile: {first}")
+    return mark
+
+
+def grade_folder(folder: Path) -> tuple[list[Mark], str]:
+    """A mark for each hole, and all that the compiler said if it refused one."""
+    holes = read_holes(folder / DECLARATION)
+    grader = Grader(folder.name)
+    grader.shop.reader = grader.shop.sources_of(folder)
+    marks, refusal = [], ""
+    for hole in holes:
+        place, code = locate(folder, hole)
+        print(f"{hole.name} ({place})", flush=True)
+        try:
+            marks.append(grader.grade(hole, code))
+        except DoesNotCompile as error:
+            marks.append(uncompiled(folder.name, hole, error))
+            refusal = f"{folder} does not compile:\n{error}"
+    return marks, refusal
 
 
 def grade_exercise() -> None:
-    name = chosen_exercise()
-    folder = EXERCISES / name
-    if not folder.is_dir():
-        raise BookError(f"there is no {folder}; run make exercise NAME={name}")
-    holes = read_holes(folder / DECLARATION)
-    grader = Grader(name)
-    try:
-        passed = sum(map(grader.grade, holes))
-    except DoesNotCompile as error:
-        raise BookError(f"{folder} does not compile:\n{error}") from None
-    if passed < len(holes):
-        raise BookError(f"{passed} of {len(holes)} holes passed")
-    print(f"{passed} of {len(holes)} holes passed")
+    folder, table = started_exercise(), chosen_table()
+    marks, refusal = grade_folder(folder)
+    if table:
+        student = os.environ.get("AUTHOR", "")
+        write_table(table, [(str(folder), student, mark) for mark in marks])
+    passed = sum(mark.passed for mark in marks)
+    if passed < len(marks):
+        raise BookError(refusal or f"{passed} of {len(marks)} holes passed")
+    print(f"{passed} of {len(marks)} holes passed")

@@ -26,8 +26,8 @@ class DoesNotCompile(Exception):
 class Workshop:
     """Both versions are built in one folder, so what they share is compiled once."""
 
-    def __init__(self, exercise: Path, with_cuda: bool) -> None:
-        self.name, self.folder = exercise.name, build_folder() / "grade"
+    def __init__(self, name: str, with_cuda: bool) -> None:
+        self.name, self.folder = name, build_folder() / "grade"
         self.environment = {**os.environ, "BUILD": str(self.folder), "STRICT": ""}
         if not with_cuda:
             self.environment["WITHOUT"] = f"{os.environ.get('WITHOUT', '')} cuda"
@@ -35,7 +35,7 @@ class Workshop:
         self.settings = read_text(self.folder / "config.mk")
         self.can_simulate = "CAN_SIMULATE" in self.settings
         self.book = {p.relative_to(TANGLED): p for p in TANGLED.glob("*/[!.]*")}
-        self.reader = self.sources_of(exercise)
+        self.reader = self.book  # until it is given a reader's sources
 
     def sources_of(self, exercise: Path) -> dict[Path, Path]:
         """The folder holds all that is not shared, as it was when it was made."""
