@@ -23,7 +23,8 @@ override AUTHOR := $(value AUTHOR)
 override PREFIX := $(value PREFIX)
 override DESTDIR := $(value DESTDIR)
 override CSV := $(value CSV)
-export NAME AUTHOR PREFIX DESTDIR CSV
+override SUBMISSIONS := $(value SUBMISSIONS)
+export NAME AUTHOR PREFIX DESTDIR CSV SUBMISSIONS
 
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
@@ -100,7 +101,7 @@ html: tangle ## write the web edition into build/html/
 exercise: tangle ## copy a program into exercises/NAME/, with holes for you to fill
 	@$(BOOK) exercise
 
-grade: ## build exercises/NAME/ and judge each hole; CSV=file keeps the marks
+grade: ## judge each hole of exercises/NAME/, or of a class's SUBMISSIONS; CSV=file keeps the marks
 	@$(BOOK) grade
 
 test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests

@@ -28,7 +28,7 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "install": ("ship", "install"),
     "uninstall": ("ship", "uninstall"),
     "exercise": ("exercise", "write_exercise"),
-    "grade": ("grade", "grade_exercise"),
+    "grade": ("classroom", "grade"),
 }
 
 

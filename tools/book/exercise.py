@@ -64,8 +64,12 @@ def read_holes(path: Path) -> list[Hole]:
     return holes
 
 
+def exercise_names() -> list[str]:
+    return sorted(path.parent.name for path in TANGLED.glob(f"*/{DECLARATION}"))
+
+
 def chosen_exercise() -> str:
-    names = sorted(path.parent.name for path in TANGLED.glob(f"*/{DECLARATION}"))
+    names = exercise_names()
     name = os.environ.get("NAME", "")
     if name not in names:
         problem = f"NAME={name!r} is not" if name else "give NAME=, with"
@@ -103,17 +107,30 @@ def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
     return files
 
 
+def between_markers(text: str, hole: Hole) -> tuple[int, str] | None:
+    """The number of a hole's first line, and its lines."""
+    lines = re.split(r"\r\n|\r|\n", text)
+    begins, ends = (
+        [n for n, line in enumerate(lines) if line.rstrip().endswith(marker)]
+        for marker in (f"{BEGIN} {hole.name}", f"{END} {hole.name}")
+    )
+    if not begins or not ends or ends[-1] < begins[0]:
+        return None
+    start = begins[0] + 1
+    end = next(n for n in ends if n >= start)
+    last = lines[end].rpartition(END)[0]  # code may stand before the marker
+    inside = [*lines[start:end], *([last] if last.strip() else [])]
+    return start + 1, "".join(f"{line}\n" for line in inside)
+
+
 def locate(folder: Path, hole: Hole) -> tuple[str, str]:
     """Where a hole is, and its code. Without its markers, that is all the code."""
-    name = re.escape(hole.name)
-    pattern = re.compile(rf"{BEGIN} {name}\s*$(.*?){END} {name}\s*$", re.M | re.S)
     found = [*folder.glob("[!.]*"), *folder.glob(f"{LIBRARY}/[!.]*")]
     paths = sorted(path for path in found if path.suffix in expand.C_LIKE)
     texts = {path: read_text(path) for path in paths}
     for path, text in texts.items():
-        if match := pattern.search(text):
-            line = text.count("\n", 0, match.start()) + 1
-            return f"{path}:{line}", match[1]
+        if marked := between_markers(text, hole):
+            return f"{path}:{marked[0] - 1}", marked[1]
     return str(folder), "\n".join(texts.values())
 
 
