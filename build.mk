@@ -15,7 +15,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Settings reach the tools through the environment, never through a command
 # line, so the shell cannot mistake them for code.
 export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT FUTHARK
-export COURSE_DATA CASES OPENACC PATIENCE MEMORY MINIMAL EXTRAS
+export COURSE_DATA CASES OPENACC PATIENCE MEMORY MINIMAL EXTRAS STUDENT
 export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
 # These are a user's own words, in which a dollar sign is only a dollar sign.
 override NAME := $(value NAME)
@@ -33,6 +33,7 @@ COMPILE_ALL = MAKE='$(MAKE)' JOBS=$(JOBS) sh tools/build.sh $(GO_ON)
 # A kernel that does not compile costs a run only its own rungs.
 run profile: GO_ON = --go-on
 test install: override ONLY =
+test install: override STUDENT =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
 	profile sanitize pack lint format clean always exercise grade html \
@@ -90,7 +91,7 @@ names:
 	@[ -z "$$AUTHOR" ] || $(BOOK) names
 
 whole-book: tangle
-	@ONLY= $(BOOK) report
+	@ONLY= STUDENT= $(BOOK) report
 
 figures: tangle ## draw only the figures, into build/figures/; needs no pandoc or LaTeX
 	@$(BOOK) figures

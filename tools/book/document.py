@@ -89,7 +89,7 @@ class Heading:
     number: str = ""  # that of the section that it starts, or is in
 
 
-@dataclass
+@dataclass(eq=False)  # chunks refer to one another
 class Chunk:
     code: Code
     number: str

@@ -100,7 +100,9 @@ class Latex(Renderer):
                 sections.append(block(start))
             heading = f"# {chapter.title} {{#chapter-{chapter.name}}}"
             sections += [heading, self.body(chapter)]
-        sections += [block(r"\frontchapters"), f"# {ANSWERS}", self.answers()]
+        sections.append(block(r"\frontchapters"))
+        if answers := self.answers():
+            sections += [f"# {ANSWERS}", answers]
         return "\n\n".join([*sections, f"# {INDEX}", self.index()])
 
 
@@ -155,7 +157,13 @@ def typeset(folder: Path) -> str:
     return log
 
 
-def write_pdf(markdown: str, strict: bool, subtitle: str = "", names: str = "") -> Path:
+def write_pdf(
+    markdown: str,
+    strict: bool,
+    subtitle: str = "",
+    names: str = "",
+    file: str = "report.pdf",
+) -> Path:
     """With `strict`, a line off the page is an error and not just a warning.
 
     A subtitle marks an extract, which has no table of contents. `names` is a
@@ -176,7 +184,7 @@ def write_pdf(markdown: str, strict: bool, subtitle: str = "", names: str = "") 
         if strict:
             raise BookError(message)
         print(f"warning: {message}", file=sys.stderr)
-    pdf = build_folder() / "report.pdf"
+    pdf = build_folder() / file
     with replacing(pdf) as partial:
         partial.write_bytes((folder / "book.pdf").read_bytes())
     return pdf

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import author, github, latex, plots, readme, results, web
 from .document import Chapter, Figure
+from .edition import for_students
 from .project import (
     REFERENCE,
     build_folder,
@@ -13,6 +14,7 @@ from .project import (
     machine_name,
     only,
     remove_others,
+    switch,
     write_text,
 )
 from .summary import summary
@@ -41,7 +43,7 @@ def write_book() -> None:
     names = only(list(chapter_files()))
     names_picture = author.set_names()
     machine = machine_to_report()
-    book = weave(machine)
+    book = for_students(weave(machine)) if switch("STUDENT") else weave(machine)
     printed = latex.Latex(book)
     markdown, subtitle = printed.document(summary(printed, machine)), ""
     if names:
@@ -49,6 +51,10 @@ def write_book() -> None:
         markdown = extract.document()
         subtitle = "; ".join(chapter.title for chapter in extract.chosen)
     figures = draw_figures(book)
+    cover = (machine == REFERENCE, subtitle, names_picture)
+    if switch("STUDENT"):  # the committed pages stay whole
+        pdf = latex.write_pdf(markdown, *cover, "students.pdf")
+        return print(f"wrote {pdf}")
     for path, svg in figures.items():
         write_text(path, svg)
     remove_others(plots.FIGURES.glob("*/*.svg"), figures)
@@ -56,7 +62,7 @@ def write_book() -> None:
     readme.write_headlines(book)
     short = summary(github.GitHub(book, in_root=True), machine)
     write_text(Path("report.md"), f"{github.NOTICE}\n\n{short}\n")
-    pdf = latex.write_pdf(markdown, machine == REFERENCE, subtitle, names_picture)
+    pdf = latex.write_pdf(markdown, *cover)
     alone = f", which holds only {', '.join(names)}" if names else ""
     print(f"wrote figures/, report.md, docs/book/ and {pdf}{alone}")
 
@@ -75,5 +81,7 @@ def write_figures() -> None:
 
 def write_html() -> None:
     machine = machine_to_report()
-    book = weave(machine)
-    print(f"wrote {web.write_site(book, machine, draw_figures(book))}")
+    book, folder = weave(machine), build_folder() / "html"
+    if switch("STUDENT"):
+        book, folder = for_students(book), build_folder() / "students-html"
+    print(f"wrote {web.write_site(book, machine, draw_figures(book), folder)}")

@@ -11,7 +11,7 @@ from . import pandoc
 from .document import Chapter, Chunk, Figure, Table
 from .github import pipe_table
 from .pandoc import USE
-from .project import build_folder, read_text, remove_others, write_text
+from .project import read_text, remove_others, write_text
 from .render import ANSWERS, INDEX, Renderer
 from .summary import summary
 
@@ -67,7 +67,8 @@ class Web(Renderer):
             title = f"{chapter.number}{chapter.number and '. '}{chapter.title}"
             body = self.body(chapter)
             pages.append(Page(page_name(chapter), title, body, chapter.part))
-        pages.append(Page("answers.html", ANSWERS, self.answers(), "At the back"))
+        if answers := self.answers():
+            pages.append(Page("answers.html", ANSWERS, answers, "At the back"))
         pages.append(Page("chunks.html", INDEX, self.index(), "At the back"))
         return pages
 
@@ -119,9 +120,10 @@ def to_html(page: Page, links: str, chunks: dict[str, Chunk]) -> str:
     return markup.replace("</table>", "</table></div>")
 
 
-def write_site(book: list[Chapter], machine: str, figures: dict[Path, str]) -> Path:
+def write_site(
+    book: list[Chapter], machine: str, figures: dict[Path, str], folder: Path
+) -> Path:
     """`figures` holds each SVG by its path under figures/."""
-    folder = build_folder() / "html"
     pages = Web(book).pages(machine)
     pages.insert(0, contents(pages))
     chunks = {c.anchor: c for chapter in book for c in chapter.chunks()}
