@@ -36,7 +36,7 @@ test install: override ONLY =
 test install: override STUDENT =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
-	profile sanitize pack lint format clean always exercise grade html \
+	profile sanitize pack lint format clean always exercise grade handin html \
 	figures dist lib install uninstall names whole-book
 
 help: ## list these commands
@@ -104,6 +104,9 @@ exercise: tangle ## copy a program into exercises/NAME/, with holes for you to f
 
 grade: ## judge each hole of exercises/NAME/, or of a class's SUBMISSIONS; CSV=file keeps the marks
 	@$(BOOK) grade
+
+handin: ## write your code, marks and answers for NAME as a PDF and an archive; give AUTHOR
+	@$(BOOK) handin
 
 test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests
 	@sh tools/test.sh

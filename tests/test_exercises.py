@@ -32,7 +32,7 @@ def answer_as_the_book_does(book, name):
     """Only the files with holes change, so only they are compiled again."""
     folder = book.root / "exercises" / name
     for path in [*folder.glob("*.*"), *folder.glob("parperf/*")]:
-        if path.is_file():
+        if path.is_file() and path.name != "answers.md":
             home = name if path.parent == folder else "parperf"
             whole = book.read(f"tangled/{home}/{path.name}")
             path.write_text(whole.partition("\n")[2])

@@ -29,6 +29,7 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "uninstall": ("ship", "uninstall"),
     "exercise": ("exercise", "write_exercise"),
     "grade": ("classroom", "grade"),
+    "handin": ("handin", "write_handin"),
 }
 
 

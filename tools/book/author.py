@@ -19,17 +19,22 @@ LINE = 0.28  # inches
 JOINERS = "\u200c\u200d"  # invisible, but part of how Persian and Hindi are spelt
 
 
-def check(character: str) -> None:
+def check(character: str, source: str = "AUTHOR") -> None:
     code = f"U+{ord(character):04X}"
     if unicodedata.category(character) == "Cs":
-        raise BookError("AUTHOR is not UTF-8 text")
+        raise BookError(f"{source} is not UTF-8 text")
     if unicodedata.category(character) == "Cc":
-        raise BookError(f"AUTHOR has the control character {code}")
+        raise BookError(f"{source} has the control character {code}")
     if character not in JOINERS and not call(["fc-list", f":charset={code[2:]}"]):
         raise BookError(
-            f"AUTHOR has the character {character} ({code}), which no installed font "
-            "has. Debian's fonts-noto-core and fonts-noto-cjk have most scripts"
+            f"{source} has the character {character} ({code}), which no installed "
+            "font has. Debian's fonts-noto-core and fonts-noto-cjk have most scripts"
         )
+
+
+def octal(text: str) -> str:
+    """Only an octal escape is sure to be no command, macro or quote to gnuplot."""
+    return "".join(f"\\{byte:03o}" for byte in text.encode())
 
 
 def set_names() -> str:
@@ -52,10 +57,8 @@ def set_names() -> str:
         "unset border; unset tics; unset key",
     ]
     for index, line in enumerate(lines):
-        # Only an octal escape is sure to be no command, macro or quote.
-        text = "".join(f"\\{byte:03o}" for byte in line.encode())
         height = 1 - (index + 0.5) / len(lines)
-        commands.append(f'set label "{text}" at screen 0, {height:.4f} left')
+        commands.append(f'set label "{octal(line)}" at screen 0, {height:.4f} left')
     folder = build_folder() / "pdf"
     folder.mkdir(parents=True, exist_ok=True)
     call(["gnuplot", "-d"], "\n".join([*commands, "plot [0:1][0:1] 2\n"]), cwd=folder)

@@ -21,6 +21,14 @@ from .results import COUNTERS
 EXERCISES = Path("exercises")
 DECLARATION = "exercise.ini"
 BORROWED = ".borrowed"
+ANSWERS = "answers.md"
+QUESTIONS = """\
+## How does your code work?
+
+## What limits its speed, and how do you know?
+
+## Your answers to the chapter's exercises
+"""
 BEGIN, END = "// BEGIN", "// END"
 
 
@@ -141,6 +149,7 @@ def write_exercise() -> None:
         raise BookError(f"{folder} exists and is kept; move it away to start again")
     holes = read_holes(TANGLED / name / DECLARATION)
     files = files_with_holes(chapter_files()[name], holes)
+    files[ANSWERS] = QUESTIONS
     # Other chapters' files go along, so that a later edition cannot break it.
     for path in kernel_files(name):
         place = str(path.relative_to(TANGLED))

@@ -163,6 +163,7 @@ def write_pdf(
     subtitle: str = "",
     names: str = "",
     file: str = "report.pdf",
+    preamble: str = "",
 ) -> Path:
     """With `strict`, a line off the page is an error and not just a warning.
 
@@ -174,6 +175,7 @@ def write_pdf(
     write_text(folder / "cover.json", json.dumps({k: v for k, v in cover.items() if v}))
     options = ["--to=latex", "--top-level-division=chapter", f"--template={TEMPLATE}"]
     tex = pandoc.convert(markdown, *options, f"--metadata-file={folder}/cover.json")
+    tex = tex.replace(r"\begin{document}", rf"{preamble}\begin{{document}}", 1)
     write_text(folder / "book.tex", pandoc.USE.sub(r"\\chunkuse{\1}", tex))
     log = typeset(folder)
     if broken := re.findall(r"pdfTeX warning \(dest\).*|.*Reference .* undefined", log):

@@ -7,11 +7,9 @@ import re
 import tarfile
 import zipfile
 import zlib
-from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Callable, ContextManager, Iterator, Tuple
+from typing import IO, Callable, Iterator, Tuple, cast
 
 from .exercise import Hole, between_markers
 from .expand import C_LIKE
@@ -24,7 +22,7 @@ DAMAGE = (OSError, EOFError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
 UNREADABLE = (*DAMAGE, RuntimeError, NotImplementedError)
 
 # A file's name, its size, and how to open it.
-Member = Tuple[str, int, Callable[[], ContextManager[IO[bytes]]]]
+Member = Tuple[str, int, Callable[[], IO[bytes]]]
 
 
 class Unusable(Exception):
@@ -33,9 +31,9 @@ class Unusable(Exception):
 
 def members_of_tar(archive: tarfile.TarFile) -> Iterator[Member]:
     for member in archive:
-        file = archive.extractfile(member) if member.isfile() else None
-        if file:
-            yield member.name, member.size, partial(nullcontext, file)
+        if member.isfile():
+            file = cast(IO[bytes], archive.extractfile(member))
+            yield member.name, member.size, lambda: file
     while isinstance(archive.fileobj, gzip.GzipFile) and archive.fileobj.read(1 << 20):
         if archive.fileobj.tell() > 2 * MOST_BYTES:
             break  # the checksum is tested at the end, which should have come
