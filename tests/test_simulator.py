@@ -167,6 +167,11 @@ def test_atomics_are_counted_by_warp_and_by_thread(project):
     assert numbers(row, "atomic_requests", "atomics") == [4 * 8, 4 * 256]
 
 
+def test_each_blocks_longest_warp_is_counted(project):
+    (row,) = rows(kernels(project, "ok_atomics", "--count", status=0))
+    assert numbers(row, "longest_warp") == [4]
+
+
 @pytest.mark.parametrize(
     "arguments, column, by_hand",
     [

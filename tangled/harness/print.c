@@ -90,7 +90,8 @@ static void print_csv_row(const struct table *table, const struct trial *t)
 
 static const char counts_header[] =
     ",kernel,launches,load_requests,load_sectors,store_requests,store_sectors,"
-    "shared_load_passes,shared_store_passes,atomic_requests,atomics";
+    "shared_load_passes,shared_store_passes,atomic_requests,atomics,"
+    "longest_warp";
 
 static void print_csv_rows(const struct table *table, const struct trial *t)
 {

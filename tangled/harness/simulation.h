@@ -13,6 +13,7 @@ enum counter {
     SHARED_STORE_PASSES,
     ATOMIC_REQUESTS,
     ATOMICS,
+    LONGEST_WARP_REQUESTS,
     COUNTERS
 };
 enum { MOST_KERNELS = 16 };

@@ -75,6 +75,8 @@ void count_request(struct warp *w, const struct request *r)
     }
     lanes global = r->left & ~windows;
     bool loads = r->use < UPDATE;
+    w->requests += global || r->left & shared;
+    counts[LONGEST_WARP] = MAX(counts[LONGEST_WARP], w->requests);
     if (r->use == UPDATE) {
         counts[ATOMICS_BY_WARP] += 1;
         counts[ATOMICS_BY_THREAD] += __builtin_popcount(r->left);

@@ -12,6 +12,7 @@ enum count {
     PASSES_STORING,
     ATOMICS_BY_WARP,
     ATOMICS_BY_THREAD,
+    LONGEST_WARP, // the requests of each block's busiest warp
     COUNTS
 };
 

@@ -58,6 +58,7 @@ static void start_warp(struct warp *w, const struct launch *launch)
     unsigned threads = MIN(launch->threads - 32 * w->index, 32);
     w->live = ALL_LANES >> (32 - threads);
     w->blocked = w->resting = w->meeting = 0;
+    w->requests = 0;
     park(w, ALL_LANES, 0, p->code->rank);
     memset(w->last_store, 0, sizeof w->last_store);
     memset(w->calls, 0, sizeof w->calls);

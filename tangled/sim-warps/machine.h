@@ -20,7 +20,7 @@ struct warp {
     unsigned index, turns;
     int fuel;     // jumps backward that it may make in this turn
     bool changed; // memory, since it last went round a spin
-    uint64_t ticks, offer[32];
+    uint64_t ticks, requests, offer[32];
     lanes members[32], unset_offers;
     uint8_t offer_origin;
     struct return_point *calls[32];

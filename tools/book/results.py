@@ -35,7 +35,7 @@ TIMED = dict.fromkeys(("seconds", "seconds_low", "seconds_high"), NUMBER)
 COUNTERS = """launches load_requests load_sectors store_requests store_sectors
 shared_load_passes shared_store_passes atomic_requests""".split()
 OPTIONAL_COUNTERS: tuple[str, ...] = ("atomics", "load_conflicts", "store_conflicts")
-OPTIONAL_COUNTERS += ("warp_instructions", "thread_instructions")
+OPTIONAL_COUNTERS += ("warp_instructions", "thread_instructions", "longest_warp")
 COUNTED = {
     "kernel": r"[\w:]*",
     **dict.fromkeys(COUNTERS, r"\d+"),
