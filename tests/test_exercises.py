@@ -65,8 +65,8 @@ def test_a_right_but_uncoalesced_answer_fails_and_is_told_why(book):
 def test_one_hole_can_pass_before_another_is_started(book):
     start(book, "matmul")
     loops = """for (size_t i = i0; i < smaller(i0 + s, m); i++)
-        for (size_t j = j0; j < smaller(j0 + s, p); j++)
-            for (size_t k = k0; k < smaller(k0 + s, n); k++)
+        for (size_t k = k0; k < smaller(k0 + s, n); k++)
+            for (size_t j = j0; j < smaller(j0 + s, p); j++)
                 job->c[i * p + j] += job->a[i * n + k] * job->b[k * p + j];"""
     fill(book, "matmul/cpu.c", "blocks", loops)
     said = grade(book, "matmul", status=2)

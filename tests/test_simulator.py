@@ -169,7 +169,8 @@ def test_atomics_are_counted_by_warp_and_by_thread(project):
 
 def test_each_blocks_longest_warp_is_counted(project):
     (row,) = rows(kernels(project, "ok_atomics", "--count", status=0))
-    assert numbers(row, "longest_warp") == [4]
+    # The first of the eight warps also clears the bins, and loads and stores them.
+    assert numbers(row, "longest_warp") == [1 + 4 + 3]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import math
 import os
 import re
 import shlex
@@ -21,6 +22,7 @@ from .results import COUNTERS
 EXERCISES = Path("exercises")
 DECLARATION = "exercise.ini"
 BORROWED = ".borrowed"
+ONLY_SIMULATED = ("atomics", "longest_warp")
 ANSWERS = "answers.md"
 QUESTIONS = """\
 ## How does your code work?
@@ -45,6 +47,8 @@ class Hole:
     counts: list[str]
     count: list[str]
     time: list[str]
+    checks: list[list[str]]
+    slowest: float
 
 
 def read_holes(path: Path) -> list[Hole]:
@@ -59,12 +63,17 @@ def read_holes(path: Path) -> list[Hole]:
                 parser.get(name, key, fallback="")
                 for key in ("start", "uses", "counts", "count", "time")
             )
-            if unknown := set(counts.split()) - {*COUNTERS, "atomics"}:
+            if unknown := set(counts.split()) - {*COUNTERS, *ONLY_SIMULATED}:
                 raise ValueError(f"[{name}]: the simulator has no count {min(unknown)}")
             if counts and not count:
                 raise ValueError(f"[{name}]: counts needs the arguments in count")
             words = uses.split(), counts.split(), shlex.split(count), shlex.split(time)
-            holes.append(Hole(name, chunk, task, start, rungs, *words))
+            lines = parser.get(name, "check", fallback="").splitlines()
+            checks = [shlex.split(line) for line in lines if line]
+            slowest = parser.getfloat(name, "slowest", fallback=math.inf)
+            if not slowest >= 1 or (slowest < math.inf and not time):
+                raise ValueError(f"[{name}]: slowest is at least 1, and needs time")
+            holes.append(Hole(name, chunk, task, start, rungs, *words, checks, slowest))
     except (configparser.Error, ValueError) as error:
         raise BookError(f"{path}: {error}") from None
     if not holes:

@@ -32,6 +32,7 @@ def declare_characters(text: str, source: str) -> str:
         code = f"{ord(character):04X}"
         wide = unicodedata.east_asian_width(character) in "WF"
         picture = rf"\raisebox{{-0.4em}}{{\includegraphics[height=1.5em]{{u{code}}}}}"
+        picture += r"\allowbreak" if wide else ""  # these scripts have no spaces
         if unicodedata.category(character) == "Cf" or character in "\ufe0e\ufe0f":
             picture = ""  # these are invisible
         else:
@@ -44,7 +45,7 @@ def declare_characters(text: str, source: str) -> str:
             "set margins 0, 0, 0, 0; plot [0:1][0:1] 2 notitle",
         ]
         # Past the Latin letters, LaTeX declares some that its fonts do not have.
-        declaration = rf"\DeclareUnicodeCharacter{{{code}}}{{{picture}\allowbreak}}"
+        declaration = rf"\DeclareUnicodeCharacter{{{code}}}{{{picture}}}"
         known = rf"\ifcsname u8:\detokenize{{{character}}}\endcsname\else"
         latin = ord(character) < 0x250 or 0x2010 <= ord(character) <= 0x2026
         declared.append(rf"{known}{declaration}\fi" if latin else declaration)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import math
 import os
 import re
 import signal
@@ -19,6 +20,8 @@ from .workshop import DoesNotCompile, Workshop
 
 ENDED_EARLY = "The program ended before its results were checked. Does it call exit?"
 ALLOWANCE = 1.25  # times the book's count
+ALLOWANCES = {"longest_warp": 2.0}  # there are many fair ways to share the work
+TRIES = 3  # for code that seems too slow, in case the machine was busy
 COALESCE = "Neighbouring lanes of a warp should {} neighbouring addresses."
 BANKS = "Either it {}s more often, or lanes of a warp want different words of one bank."
 WIDER = "{} each number once, and several at a time if they are adjacent."
@@ -39,6 +42,10 @@ ADVICE = {
     "shared_store_passes": ("passes to write shared memory", BANKS.format("write")),
     "atomic_requests": ("atomic requests", COMBINE),
     "atomics": ("atomic operations", COMBINE),
+    "longest_warp": (
+        "requests by the busiest warps",
+        "A block ends with its busiest warp. Share the work among all the threads.",
+    ),
 }
 
 
@@ -81,6 +88,16 @@ def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
     raise Failed(ENDED_EARLY)
 
 
+def checked(program: Path, hole: Hole, options: list[str]) -> list[Record]:
+    rows = run(program, hole, *options)
+    for more in hole.checks:
+        try:
+            rows += run(program, hole, *options, *more)
+        except Failed as why:
+            raise Failed(f"With {' '.join(more)}: {why}") from None
+    return rows
+
+
 class Grader:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -101,8 +118,8 @@ class Grader:
         kind = self.kind_for(hole)
         options = ["--check", *(["--grid-limit", "1"] if kind == "sim" else [])]
         if strictly and hole.name not in self.checks:
-            self.checks[hole.name] = len(run(self.shop.books(kind), hole, *options))
-        rows = run(self.shop.readers(kind), hole, *options)
+            self.checks[hole.name] = len(checked(self.shop.books(kind), hole, options))
+        rows = checked(self.shop.readers(kind), hole, options)
         if len(rows) < self.checks.get(hole.name, 0):
             raise Failed(ENDED_EARLY)
         return f"yes: on {len({row['size'] for row in rows})} awkward sizes"
@@ -127,7 +144,7 @@ class Grader:
             what, advice = ADVICE[counter]
             mark.counts.append(Measure(what, ours, theirs))
             found.append(f"{ours:,} {what} (the book: {theirs:,})")
-            if ours > ALLOWANCE * theirs:
+            if ours > ALLOWANCES.get(counter, ALLOWANCE) * theirs:
                 faults.append(f"{found[-1]}. {advice}")
         if faults:
             raise Failed(" ".join(faults))
@@ -138,17 +155,28 @@ class Grader:
             return "not timed"
         if "gpu_" in hole.rungs and not self.has_gpu:
             return "not timed, for there is no GPU here"
-        try:
-            books = run(self.shop.books("bin"), hole, *hole.time)[0]
-        except Failed as why:
-            return f"not timed, for the book's own version cannot run here: {why}"
-        mine = run(self.shop.readers("bin"), hole, *hole.time)[0]
-        ours, theirs = float(mine["seconds"]), float(books["seconds"])
+        ours = theirs = math.inf
+        for _ in range(TRIES):
+            try:
+                books = run(self.shop.books("bin"), hole, *hole.time)[0]
+            except Failed as why:
+                return f"not timed, for the book's own version cannot run here: {why}"
+            mine = run(self.shop.readers("bin"), hole, *hole.time)[0]
+            ours = min(ours, float(mine["seconds"]))
+            theirs = min(theirs, float(books["seconds"]))
+            if ours <= hole.slowest * theirs:
+                break
         mark.seconds = Measure(f"time at {mine['size']}", ours, theirs)
-        return (
+        found = (
             f"{text.seconds(ours)} at {mine['size']} against {text.seconds(theirs)}, "
             f"which is {text.times(theirs / ours)} the book's speed"
         )
+        if ours > hole.slowest * theirs:
+            raise Failed(
+                f"{found}. It may take {hole.slowest:g} times as long at most. Does it "
+                "work as the task describes, and can its innermost loop use vectors?"
+            )
+        return found
 
     def grade(self, hole: Hole, code: str, strictly: bool = False) -> Mark:
         """Judge the workshop's reader. `code` is the text of the hole."""

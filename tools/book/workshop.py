@@ -77,7 +77,7 @@ class Workshop:
         if done.returncode:
             said = (x for x in done.stderr.splitlines() if not x.startswith("make"))
             # nvcc writes FILE(LINE), where other tools write FILE:LINE.
-            placed = (re.sub(r"^(\S+)\((\d+)\):", r"\1:\2:", x) for x in said)
+            placed = (re.sub(r"^(\S.*?)\((\d+)\):", r"\1:\2:", x) for x in said)
             raise DoesNotCompile("\n".join(placed))
         return program
 
