@@ -118,6 +118,21 @@ def test_a_program_that_runs_wild_is_stopped_and_reported(book, mistake, cause):
     assert cause in grade(book, "dependence", *limits, status=2)
 
 
+@pytest.mark.parametrize(
+    "mistake, cause",
+    [
+        ("memset(job->a, 0, 8 * M * N + 4000);", "a bad write (heap-buffer-overflow)"),
+        ("volatile int big = 2147483647; big += (int)N;", "signed integer overflow"),
+    ],
+)
+def test_a_fault_in_cpu_code_is_named_with_its_line(book, mistake, cause):
+    start(book, "dependence")
+    fill(book, "dependence/stages.c", "interchange", mistake)
+    line = book.line_of("exercises/dependence/stages.c", mistake)
+    said = grade(book, "dependence", status=2)
+    assert f"right NO: exercises/dependence/stages.c:{line}: {cause}" in said
+
+
 def test_a_right_answer_may_print(book):
     start(book, "julia")
     answer_as_the_book_does(book, "julia")

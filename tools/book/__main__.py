@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import signal
 import sys
 from importlib import import_module
@@ -40,6 +41,8 @@ def main(arguments: list[str]) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one
             signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale may have no "µ"
+        sys.stdout.reconfigure(errors="replace")
     module, function, *given = COMMANDS[arguments[0]]
     try:
         getattr(import_module(f"book.{module}"), str(function))(*given)

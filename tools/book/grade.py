@@ -7,10 +7,11 @@ import math
 import os
 import re
 import signal
+from functools import cached_property
 from pathlib import Path
 from typing import Callable
 
-from . import guarded, machine, text
+from . import guarded, machine, sanitizers, text
 from .exercise import DECLARATION, EXERCISES, Hole, chosen_exercise, locate, read_holes
 from .marks import Mark, Measure, chosen_table, write_table
 from .programs import TOKEN
@@ -63,10 +64,13 @@ def rows_in(output: str, hole: Hole) -> list[Record]:
 
 def run(program: Path, hole: Hole, *arguments: str) -> list[Record]:
     command = [str(program), "--csv", "--rung", hole.rungs, *arguments]
+    limits = guarded.patience(), guarded.most_megabytes()
     try:
-        done = guarded.run(command, guarded.patience(), guarded.most_megabytes())
+        done = guarded.run(command, *limits, {**os.environ, **sanitizers.ENVIRONMENT})
     except guarded.Stopped as why:
         raise Failed(str(why)) from None
+    if done.returncode and (found := sanitizers.finding(done.stderr)):
+        raise Failed(found)
     if done.returncode < 0:
         raise Failed(f"It crashed: {signal.strsignal(-done.returncode)}.")
     if skipped := re.search(r"(?m)^skipped:? (?!\()(.*)", done.stderr):
@@ -106,6 +110,10 @@ class Grader:
         self.has_gpu &= "FOUND += cuda\n" in self.shop.settings
         self.checks: dict[str, int] = {}  # how many the book's program makes
 
+    @cached_property
+    def sanitized(self) -> Workshop:
+        return Workshop(self.name, with_cuda=False, sanitized=True)
+
     def kind_for(self, hole: Hole) -> str:
         """The simulator checks a kernel more strictly than a GPU does."""
         on_gpu = "gpu_" in hole.rungs
@@ -119,6 +127,8 @@ class Grader:
         options = ["--check", *(["--grid-limit", "1"] if kind == "sim" else [])]
         if strictly and hole.name not in self.checks:
             self.checks[hole.name] = len(checked(self.shop.books(kind), hole, options))
+        if "gpu_" not in hole.rungs and sanitizers.available():
+            checked(self.sanitized.compile(self.shop.reader, kind), hole, options)
         rows = checked(self.shop.readers(kind), hole, options)
         if len(rows) < self.checks.get(hole.name, 0):
             raise Failed(ENDED_EARLY)

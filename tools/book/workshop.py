@@ -26,11 +26,15 @@ class DoesNotCompile(Exception):
 class Workshop:
     """Both versions are built in one folder, so what they share is compiled once."""
 
-    def __init__(self, name: str, with_cuda: bool) -> None:
+    def __init__(self, name: str, with_cuda: bool, sanitized: bool = False) -> None:
         self.name, self.folder = name, build_folder() / "grade"
+        self.folder /= "sanitized" if sanitized else ""
         self.environment = {**os.environ, "BUILD": str(self.folder), "STRICT": ""}
-        if not with_cuda:
-            self.environment["WITHOUT"] = f"{os.environ.get('WITHOUT', '')} cuda"
+        without = [os.environ.get("WITHOUT", ""), *([] if with_cuda else ["cuda"])]
+        if sanitized:
+            self.environment["SANITIZE"] = "1"
+            without.append("mpi openacc")
+        self.environment["WITHOUT"] = " ".join(without)
         call(["sh", "tools/configure.sh"], env=self.environment)
         self.settings = read_text(self.folder / "config.mk")
         self.can_simulate = "CAN_SIMULATE" in self.settings
