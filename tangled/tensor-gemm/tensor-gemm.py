@@ -172,7 +172,10 @@ inputs_table = table(
     ],
 )
 cost_of_handing_over = percent(
-    kind("too-wide").gpu_hopper.seconds / kind("too-wide").gpu_cublas.seconds - 1
+    max(
+        kind(k).gpu_hopper.seconds / kind(k).gpu_cublas.seconds - 1
+        for k in ("too-wide", "infinite")
+    )
 )
 last_two_are_handed_over = claim(
     [s.gpu_hopper.handed_over for s in inputs.by("inputs")] == [0] * 7 + [1] * 2
