@@ -10,6 +10,8 @@ from conftest import BUILD, HAS_HOPPER, ROOT, library_test, run
 NO_RUNG = {"parperf/histogram.cu": "histogram"}
 # This chapter has no program of its own.
 PROGRAM_OF = {"any-shape": "tensor-gemm"}
+# Its kernels call functions of these chapters, in which a fault may show.
+BORROWS_FROM = {"18-any-shape.nw": ["15-sgemm.nw", "17-tensor-gemm.nw"]}
 
 BARRIERS = {
     (path.name, number): NO_RUNG.get(file, "")
@@ -34,8 +36,8 @@ def test_without_it_there_is_a_fault(library_tests, chapter, number):
     name = BARRIERS[chapter, number]
     without = {"GPUSIM": f"--ignore-barrier {chapter}:{number}"}
     done = run(*([library_tests[name]] if name else rungs), status=1, env=without)
-    # The place may be in a function that the kernel takes from another chapter.
-    said = re.search(r"(?m)^(error: )?\S*chapters/[\w-]+\.nw:.*", done.stderr)
+    places = "|".join([chapter, *BORROWS_FROM.get(chapter, [])])
+    said = re.search(rf"(?m)^(error: )?\S*chapters/({places}):.*", done.stderr)
     # A value that is read too soon may do harm before its writer has run.
     faults = "race|is misaligned|is outside|uninitialised|asynchronous"
     assert said and re.search(faults, said[0]), done.stderr
