@@ -186,6 +186,11 @@ details_table = table(
     ],
     left=2,
 )
+sixteen_turned = turned.where(size=sixteen.size, transposed="a").gpu_cublas
+sixteen_against_turned = times(sixteen_turned.seconds / sixteen.gpu_library.seconds)
+cublas_prefers_it_turned = claim(
+    sixteen_turned.seconds < 0.8 * sixteen.gpu_cublas.seconds
+)
 transposing_costs = percent(max(map(slowdown, ten.by("size"))) - 1)
 transposing_is_cheap = claim(max(map(slowdown, ten.by("size"))) < 1.15)
 always_more_accurate = claim(

@@ -11,13 +11,13 @@
 // FP32's bound, k 2^-24 S, or within (105 + ceil(k / 32)) 2^-24 S on tensor
 // cores. That holds for factors of any range, unless the sum overflows or
 // underflows. A product with the identity is exact. Infinities and NaN reach
-// the elements that they would in FP32. On an H100 they make the call several
+// the elements that they would in FP32. On an H100 they can make the call many
 // times slower, as can sums above 2^96.
 //
-// If m or n is below 128, the working space is at most 32 MiB. Otherwise it may
-// be one and a half times as large as a and b together, and larger by each of
-// them that is transposed. Up to 12 bytes before a row of a or b may be read,
-// within the same aligned 16, and ignored.
+// Partial sums take up to about 32 MiB of working space. If m and n are both
+// 128 or more, it may instead be one and a half times as large as a and b
+// together, and larger by each of them that is transposed. Up to 12 bytes
+// before a row of a or b may be read, within the same aligned 16, and ignored.
 PP_API pp_status pp_sgemm(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
                           size_t m, size_t n, size_t k, float alpha,
                           const float *a, size_t lda, const float *b,
