@@ -87,6 +87,12 @@ $(BUILD)/helpers/%: $(SRC)/%/helper.c $(wildcard $(SRC)/*/*.h) $(SETTINGS)
 	@mkdir -p $(@D) && echo "  acc   $*/helper.c"
 	@$(ACC_COMPILE) -O3 -I$(SRC) $< -lm -o $(NEW) && $(FINISH)
 
+# A helper.py is one in Python. It serves whoever uses that chapter's files.
+$(BUILD)/helpers/%.py: $(SRC)/%/helper.py
+	@mkdir -p $(@D) && cp $< $(NEW) && $(FINISH)
+scripts = $(patsubst $(SRC)/%/helper.py,$(BUILD)/helpers/%.py, \
+	$(wildcard $(patsubst %,$(SRC)/%helper.py,$(sort $(dir $1)))))
+
 # $(call usable,files,libraries): a file named after a library is compiled
 # with it, no_LIBRARY.c without it, and a .cu file only with CUDA.
 usable = $(filter-out $(if $(filter cuda,$2),,%.cu) \
@@ -117,7 +123,8 @@ $1_files := $$(call in,$1) $$(BORROWS) $$(foreach f,$(SHARED),$$(call in,$$f))
 $1_objects := $$(patsubst %,$(OBJ)/%.o, $$(call parts,$$(CALLS) $$(if $$(CALLS),core)) \
 	$$(call usable,$$($1_files),$$($1_libraries) $(ALWAYS_LINKED))) $(RUNTIME)
 $(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk \
-	$$(if $$(filter openacc,$$($1_libraries)),$(BUILD)/helpers/$1)
+	$$(if $$(filter openacc,$$($1_libraries)),$(BUILD)/helpers/$1) \
+	| $$(call scripts,$$($1_files))
 	@mkdir -p $$(@D) && echo "  link  $$@"
 	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) $(RUNTIME_LIBS) -lm \
 		$$(foreach l,$$($1_libraries),$$(LIBS_$$l)) -o $$(NEW) && $$(FINISH)

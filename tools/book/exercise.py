@@ -116,7 +116,7 @@ def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
     files = {
         root: expand.plain(expand.expand_file(chapter, chunks, root))
         for root in roots
-        if not root.endswith((".gp", ".py", "experiments.ini"))
+        if root == noweb.HELPER or not root.endswith((".gp", ".py", "experiments.ini"))
     }
     for hole in holes:
         if "".join(files.values()).count(f"{BEGIN} {hole.name}\n") != 1:

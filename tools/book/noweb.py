@@ -9,6 +9,7 @@ from pathlib import Path
 from .project import LIBRARY, BookError, call, read_text
 
 COLUMNS = 80
+HELPER = "helper.py"
 FILE_NAME = re.compile(
     rf"({LIBRARY}/|harness/)?[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)",
     re.ASCII,
@@ -38,8 +39,9 @@ class Code:
 
     @property
     def is_python(self) -> bool:
-        """That is run by the weave, and not printed."""
-        return bool(FILE_NAME.fullmatch(self.name)) and self.name.endswith(".py")
+        """That is run by the weave, and not printed. A helper is a program."""
+        python = bool(FILE_NAME.fullmatch(self.name)) and self.name.endswith(".py")
+        return python and self.name != HELPER
 
     def uses(self) -> list[tuple[int, str]]:
         return [

@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from .expand import C_LIKE
+from .noweb import HELPER
 from .project import LIBRARY, TANGLED, BookError, digest, read_text
 
 SHARED = ("basics", "harness", "readers")
@@ -108,6 +109,7 @@ def source_hash(program: str) -> str:
     rest can change only the timing, whose method has a version of its own.
     """
     files = kernel_files(program) + sorted(TANGLED.glob("basics/rand*"))
+    files += sorted({h for path in files for h in path.parent.glob(HELPER)})
     if "cublas" in declared(program, "LIBRARIES"):
         files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
     text = "\n".join(map(read_text, files))

@@ -84,6 +84,7 @@ def install() -> None:
     """The programs stay together, for some look for other files beside them."""
     root, build, names = prefix(), build_folder(), program_names()
     built = [Path(kind, name) for kind in ("bin", "sim", "helpers") for name in names]
+    built += [Path("helpers", f"{name}.py") for name in names]
     built += [Path(SIMULATOR), Path("lib", f"lib{SIMULATOR}.a")]
     copies = {PRIVATE / p: build / p for p in built if (build / p).exists()}
     copies.update({Path(name): build / name for name in LIBRARY_FILES})

@@ -133,7 +133,7 @@ def stage(folder: Path, sources: dict[Path, Path], directed: dict[Path, str]) ->
     copies = {
         folder / place: path
         for place, path in sources.items()
-        if path.suffix in (*C_LIKE, ".mk")
+        if path.suffix in (*C_LIKE, ".mk") or path.name == noweb.HELPER
     }
     for copy, path in copies.items():
         name = json.dumps(str(path), ensure_ascii=False)
