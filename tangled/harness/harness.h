@@ -84,6 +84,8 @@ struct problem {
     void (*generate)(struct job *, uint64_t seed);
     void (*reference)(struct job *);
     double (*bound)(const struct job *, size_t element);
+    // Called once the options are read, to fill in those that were left out.
+    void (*defaults)(void);
 };
 
 // Returns the exit status: 0 right, 1 a wrong result, 2 bad usage or input.

@@ -166,6 +166,8 @@ int harness_main(const struct problem *problem, int argc, char **argv)
     team_start(&argc, &argv);
     die_through(team_abort);
     parse_options(problem, argc, argv);
+    if (problem->defaults)
+        problem->defaults();
     simulator_configure(options.seed, options.counting, options.grid_limits);
     bool right = true;
     if (options.help)
