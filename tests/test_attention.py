@@ -6,7 +6,7 @@ import struct
 
 import pytest
 from book.models import fit_line
-from conftest import BUILD, complaint, rows, run
+from conftest import BUILD, ROOT, complaint, rows, run
 
 ATTENTION = BUILD / "bin/attention"
 CORRECT = r"Correct!\nElapsed time: \d+\.\d\d us\n"
@@ -33,7 +33,8 @@ def saved(folder, data):
 def test_every_rung_is_right_on_any_number_of_ranks(ranks):
     """The sizes of --check have fewer rows than ranks, and scores over 710."""
     checked = rows(on(ranks, "--check", "--csv", "--device", "cpu"))
-    assert {row["workers"] for row in checked} == {str(ranks)}
+    unthreaded = [r for r in checked if r["rung"] not in ("cpu_hybrid", "cpu_pytorch")]
+    assert {row["workers"] for row in unthreaded} == {str(ranks)}
     assert {row["verdict"] for row in checked} == {"ok", "-"}
 
 
@@ -118,3 +119,38 @@ def test_a_fitted_line_heeds_the_small_points():
     assert fit_line([*points, (1e6, 3.3e6)])[0] == pytest.approx(2, rel=0.05)
     with pytest.raises(ValueError):
         fit_line([(1, 2), (1, 3)])
+
+
+def test_threads_within_ranks_share_uneven_groups():
+    options = ["--rung", "cpu_hybrid", "--threads", "1,3", "--set", "group=7"]
+    checked = rows(on(2, "--check", "--csv", *options))
+    assert len({row["workers"] for row in checked}) == 2
+    assert {row["verdict"] for row in checked} == {"ok"}
+
+
+TORCH = ROOT / ".toolkit/pytorch/bin/python"
+PEER = [ATTENTION, "--rung", "cpu_pytorch", "--csv", *QUICKLY]
+
+
+@pytest.mark.skipif(not TORCH.exists(), reason="needs make setup EXTRAS=1")
+def test_pytorch_is_given_each_job_and_is_checked():
+    """The same size comes twice, with other scores."""
+    options = ["--size", "35x79x19x21", "--scores", "usual,huge"]
+    timed = rows(run(*PEER, *options, env={"TORCH_PYTHON": str(TORCH)}))
+    assert [row["verdict"] for row in timed] == ["ok", "ok"]
+    for row in timed:
+        assert re.fullmatch(r"PyTorch \S+ (flash|math|unfused)", row["library"])
+        assert 0 < float(row["seconds"]) < 1  # less than it takes to load
+
+
+def test_without_pytorch_its_rung_is_skipped_by_name(tmp_path):
+    absent = {"TORCH_PYTHON": str(tmp_path / "no python")}
+    done = run(*PEER, "--size", "2x2x2x2", "--may-skip", env=absent)
+    assert re.search(r"PyTorch is not installed.*cpu_pytorch", done.stderr)
+
+
+def test_a_broken_pytorch_is_an_error_and_no_hang(tmp_path):
+    (tmp_path / "torch.py").write_text("raise SystemExit")
+    broken = {"TORCH_PYTHON": "", "PYTHONPATH": str(tmp_path)}
+    done = run(*PEER, "--size", "64x2048x64x64", env=broken, status=1)
+    assert "helper has stopped" in complaint(done)

@@ -11,7 +11,10 @@ NO_RUNG = {"parperf/histogram.cu": "histogram"}
 # This chapter has no program of its own.
 PROGRAM_OF = {"any-shape": "tensor-gemm"}
 # Its kernels call functions of these chapters, in which a fault may show.
-BORROWS_FROM = {"18-any-shape.nw": ["15-sgemm.nw", "17-tensor-gemm.nw"]}
+BORROWS_FROM = {
+    "18-any-shape.nw": ["15-sgemm.nw", "17-tensor-gemm.nw"],
+    "21-flash-attention.nw": ["17-tensor-gemm.nw"],
+}
 
 BARRIERS = {
     (path.name, number): NO_RUNG.get(file, "")

@@ -14,7 +14,11 @@ SOURCES = [p for p in TANGLED.glob("*/*") if re.fullmatch(r"\.(cu?h?|h|def)", p.
 SIMULATOR = {path.name for path in TANGLED.glob("sim*")}
 LAYERS = [SIMULATOR, {"parperf"}, {"basics"}, {"readers"}, {"harness"}]
 # A program may use an earlier one only if it solves the very same problem.
-SAME_PROBLEM = [["operators", "coalescing"], ["matmul", "sgemm", "tensor-gemm"]]
+SAME_PROBLEM = [
+    ["operators", "coalescing"],
+    ["matmul", "sgemm", "tensor-gemm"],
+    ["attention", "flash-attention"],
+]
 
 
 def usable_from(folder):

@@ -111,6 +111,10 @@ apt_install $packages
 
 # shellcheck disable=SC2086 # a list of packages
 [ "${EXTRAS:-0}" = 0 ] || apt_install $others
+if [ "${EXTRAS:-0}" != 0 ] && [ ! -x .toolkit/pytorch/bin/python ]; then
+    echo "installing: PyTorch for the CPU, into .toolkit/pytorch"
+    conda_install pytorch 'pytorch-cpu>=2.5'
+fi
 
 case ${CUDA:-0} in
 0) ;;

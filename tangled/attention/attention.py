@@ -27,8 +27,10 @@ def gain(a: Row, b: Row) -> str:
 
 fused_over_openblas = gain(cpu.cpu_fused, cpu.cpu_openblas)
 fused_beats_openblas = claim(cpu.cpu_fused.rate > cpu.cpu_openblas.rate)
+hybrid_over_pytorch = gain(cpu.cpu_hybrid, cpu.cpu_pytorch)
+threads_beat_ranks = claim(cpu.cpu_hybrid.rate > cpu.cpu_fused.rate)
 ladder_figure = bars("cpu-ladder", cpu)
-ladder_table = ladder("cpu", cpu, "ranks")
+ladder_table = ladder("cpu", cpu, "workers")
 
 # The course's versions, and the peer
 shapes = results("dimensions")
@@ -260,7 +262,9 @@ nodes_table = table(
 )
 
 # One GPU
-card = results("gpu-phases")
+card = results("gpu-phases", rung="gpu_fused")
+pytorch_alone = phase(results("gpu-phases", rung="gpu_pytorch"), "compute").seconds
+pytorch_with_transfers = phase(results("gpu-phases", rung="gpu_pytorch"), "all").seconds
 gpu = results("ladder", device="gpu")
 kernel_time = phase(card, "compute").seconds
 kernel_rate = phase(card, "compute").rate
@@ -273,8 +277,9 @@ transfers_cost_much = claim(moving > 1 / 3)
 
 # For the README
 readme = headline(
-    f"Attention in doubles, {ranks} MPI ranks",
-    cpu.cpu_fused,
-    cpu.cpu_openblas,
-    "OpenBLAS with a vectorised softmax",
+    f"Attention in doubles, {cpu.cpu_hybrid.workers} threads",
+    cpu.cpu_hybrid,
+    cpu.cpu_pytorch,
+    f"PyTorch. As {ranks} MPI ranks, with their messages, we have "
+    + gain(cpu.cpu_fused, cpu.cpu_pytorch),
 )

@@ -1,7 +1,6 @@
 // Tangled from chapters/20-attention.nw; edit that file.
 #include "attention/loops.h"
 #include "parperf/peak.h"
-#include <omp.h>
 
 static double plain_dot(const double *x, const double *y, size_t count)
 {
@@ -92,12 +91,26 @@ void cpu_blocked_simd(struct job *job) { on_all_ranks(job, version5); }
 
 static void fuse(struct job *job)
 {
-    noted_loops()->fused(&job->mine, knob("group"), knob("keys"));
+    noted_loops()->fused(&job->mine, knob("group"), knob("keys"), 1);
 }
 
 void cpu_fused(struct job *job)
 {
     on_all_ranks(job, fuse);
+}
+
+static void fuse_in_threads(struct job *job)
+{
+    int threads = omp_get_max_threads();
+    size_t share = tiles_in(job->mine.m, threads * 32UL) * 32; // whole panels
+    size_t group = smaller(knob("group"), share);
+    if (group > 0)
+        noted_loops()->fused(&job->mine, group, knob("keys"), threads);
+}
+
+void cpu_hybrid(struct job *job)
+{
+    on_all_ranks(job, fuse_in_threads);
 }
 
 void cpu_peak(struct job *job)

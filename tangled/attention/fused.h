@@ -57,20 +57,23 @@ TARGET static void advance(line *panel, const struct block *b, size_t dk,
         multiply(r + d, &shrink, b->v + d * b->keys, b->scores, b->keys);
 }
 
-TARGET static void fused(const struct attention *a, size_t group, size_t keys)
+TARGET static void fused(const struct attention *a, size_t group, size_t keys,
+                         int threads)
 {
-    // lay out the workspace: panels, each of height lines, and b
+    // make a workspace for each thread, with panels of height lines
     size_t dk = a->dk, dv = a->dv, dv_room = tiles_in(dv, TALL) * TALL;
     size_t key_room = tiles_in(smaller(keys, a->n), TALL) * TALL;
     size_t height = 2 + dk + dv_room;
     size_t lines = key_room + tiles_in(smaller(group, a->m), PANEL) * height;
-    double *memory =
-        workspace(lines * PANEL + key_room * (dk + dv_room), sizeof(double));
-    struct block b = {.scores = (line *)memory, .k = memory + lines * PANEL};
-    b.v = b.k + key_room * dk;
-    line *panels = b.scores + key_room;
+    size_t each = lines + tiles_in(key_room * (dk + dv_room), PANEL);
+    line *memory = workspace(threads * each, sizeof(line));
     double scale = base_two_scale(dk);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
     for (size_t i0 = 0; i0 < a->m; i0 += group) {
+        // find this thread's panels, and its block b
+        struct block b = {.scores = memory + omp_get_thread_num() * each};
+        b.k = (double *)(b.scores + lines), b.v = b.k + key_room * dk;
+        line *panels = b.scores + key_room;
         size_t rows = smaller(group, a->m - i0), count = tiles_in(rows, PANEL);
         // start the group's panels
         memset(panels, 0, count * height * sizeof(line));

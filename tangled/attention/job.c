@@ -1,6 +1,8 @@
 // Tangled from chapters/20-attention.nw; edit that file.
 #include "attention/job.h"
+#include "attention/pytorch.h"
 #include "harness/gpu.h"
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +21,12 @@ double job_bytes(const size_t *size, enum device device)
     double m = size[0], n = size[1], row = size[2] + size[3];
     double whole = (m + n) * row, rows = ceil(m / team_size());
     if (device == GPU)
-        return 8 * whole;
+        return 8 * whole + (double)pp_attention_work(PP_FP64, 1, size[0],
+                                                     size[1], size[2], size[3]);
     double scores = fmin(rows, MOST_BAND) * n;
     double panels = (fmin(rows, MOST_GROUP) + fmin(n, MOST_GROUP) + 40) * row;
-    double work = fmax(scores, panels), share = (rows + n) * row;
+    double work = fmax(scores, omp_get_max_threads() * panels),
+           share = (rows + n) * row;
     return 8 *
            (whole + m * size[3] + work + (team_here() - 1) * (share + work));
 }
@@ -50,6 +54,14 @@ static struct attention with_rows(size_t m, const size_t *size,
     return a;
 }
 
+static void pin(const struct attention *a, bool pinned)
+{
+    gpu_pin(a->q, a->m * a->dk * sizeof(double), pinned);
+    gpu_pin(a->k, a->n * a->dk * sizeof(double), pinned);
+    gpu_pin(a->v, a->n * a->dv * sizeof(double), pinned);
+    gpu_pin(a->r, a->m * a->dv * sizeof(double), pinned);
+}
+
 struct job *job_allocate(const size_t *size, size_t known)
 {
     int me = team_rank(), ranks = team_size();
@@ -65,8 +77,10 @@ struct job *job_allocate(const size_t *size, size_t known)
     job->mine = me ? with_rows(job->counts[me], size, allocate) : job->whole;
     job->mine.m = job->counts[me];
     job->expected = allocate(job->known * size[3], sizeof(double));
-    if (device_in_use(GPU))
+    if (device_in_use(GPU)) {
         job->gpu = with_rows(size[0], size, gpu_allocate);
+        pin(&job->whole, true);
+    }
     return job;
 }
 
@@ -85,6 +99,9 @@ void *workspace(size_t count, size_t each)
 void job_destroy(struct job *job)
 {
     const struct attention *a = &job->mine, *g = &job->gpu;
+    pytorch_forget(job);
+    if (g->q)
+        pin(&job->whole, false);
     free(a->q), free(a->k), free(a->v), free(a->r);
     gpu_free(g->q), gpu_free(g->k), gpu_free(g->v), gpu_free(g->r);
     free(job->counts), free(job->starts), free(job->expected), free(job);

@@ -20,7 +20,7 @@ struct job {
     double largest_value;
 };
 
-enum kind { ATTENTION, SQUARE, ECHO };
+enum kind { ATTENTION, SQUARE, ECHO, HELPER };
 enum { MOST_BAND = 1024, MOST_GROUP = 4096 };
 
 static inline size_t first_row(size_t m, int rank)

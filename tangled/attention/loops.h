@@ -3,6 +3,7 @@
 #pragma once
 #include "attention/job.h"
 #include "harness/vectors.h"
+#include <omp.h>
 #include <string.h>
 
 typedef double dot_loop(const double *x, const double *y, size_t count);
@@ -13,7 +14,8 @@ struct loops {
     axpy_loop *axpy;
     // Turns scores to base two into weights, and returns their sum.
     double (*weigh)(double *scores, size_t count);
-    void (*fused)(const struct attention *, size_t group, size_t keys);
+    void (*fused)(const struct attention *, size_t group, size_t keys,
+                  int threads);
 };
 
 extern const struct loops avx512_loops, avx2_loops, portable_loops;

@@ -1,9 +1,11 @@
 // Tangled from chapters/20-attention.nw; edit that file.
 #include "attention/case.h"
 #include "attention/loops.h"
+#include "attention/pytorch.h"
 #include "harness/course.h"
 #include "harness/gpu.h"
 #include "harness/options.h"
+#include <string.h>
 #include <unistd.h>
 
 static const char *needs_two_ranks(void)
@@ -18,6 +20,14 @@ static const char *needs_gpu_alone(void)
 
 #define RUNG_LIST "attention/rungs.def"
 #include "harness/table.h"
+
+static const char *declines(const struct rung *rung, const size_t *size)
+{
+    (void)size;
+    bool moving = timed_phase && (strcmp(timed_phase, "distribute") == 0 ||
+                                  strcmp(timed_phase, "gather") == 0);
+    return rung->kind == HELPER && moving ? "it has no such phase" : NULL;
+}
 
 static struct job *create(const size_t *size, uint64_t seed)
 {
@@ -89,6 +99,7 @@ int main(int argc, char **argv)
         .destroy = job_destroy,
         .course_usage = "CASE.bin",
         .course = course,
+        .declines = declines,
         // the program's own options
         .extras =
             {

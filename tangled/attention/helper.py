@@ -1,0 +1,127 @@
+# Tangled from chapters/20-attention.nw; edit that file.
+"""Time PyTorch's attention for the program at the other end of a socket."""
+
+from __future__ import annotations
+
+import importlib.util
+import socket
+import sys
+import time
+import warnings
+from typing import Any
+
+link = socket.socket(fileno=sys.stdin.fileno()).makefile("rwb")
+
+
+def say(line: object, data: Any = b"") -> None:
+    link.write(f"{line}\n".encode())
+    link.write(data)
+    link.flush()
+
+
+say("found" if importlib.util.find_spec("torch") else "absent")
+request = link.readline()
+if not request:
+    sys.exit()
+
+import torch  # noqa: E402 (it takes seconds, so only once there is work)
+from torch.nn.attention import SDPBackend, sdpa_kernel  # noqa: E402
+
+TYPES = {2: torch.float16, 4: torch.float32, 8: torch.float64}
+FUSED = ["CUDNN_ATTENTION", "FLASH_ATTENTION", "EFFICIENT_ATTENTION", "MATH"]
+
+
+class Job:
+    def __init__(self, where: str, ways: str, *numbers: str) -> None:
+        each, causal, heads, m, n, dk, dv, threads, evict = map(int, numbers)
+        self.where, self.causal, self.evict = where, bool(causal), evict
+        self.ways = [] if ways == "unfused" else [*FUSED]
+        self.ways += ["unfused"] if each > 2 else []
+        torch.set_num_threads(threads)
+        self.inputs = []
+        for rows, columns in ((m, dk), (n, dk), (n, dv)):
+            data = bytearray(link.read(heads * rows * columns * each))
+            flat = torch.frombuffer(data, dtype=TYPES[each])
+            self.inputs.append(flat.view(1, heads, rows, columns).clone())
+        self.bytes = bytearray(heads * m * dv * each)
+        self.result = torch.frombuffer(self.bytes, dtype=TYPES[each])
+        self.scores = heads * m * n
+        self.hidden: Any = None  # the unfused way's mask
+
+    def prepare(self) -> None:
+        if self.where == "cpu":
+            return
+        if not torch.cuda.is_available():
+            raise RuntimeError("this PyTorch cannot use the GPU")
+        cache = torch.cuda.get_device_properties(0).L2_cache_size
+        self.zeros = torch.zeros(cache if self.evict else 1, device="cuda")
+        if self.where == "gpu":
+            self.inputs = [x.cuda() for x in self.inputs]
+        else:
+            self.inputs = [x.pin_memory() for x in self.inputs]
+            self.pinned = torch.empty_like(self.result, pin_memory=True)
+
+    def attend(self, way: str, q: Any, k: Any, v: Any) -> Any:
+        if way != "unfused":
+            with sdpa_kernel(getattr(SDPBackend, way)):
+                fused = torch.nn.functional.scaled_dot_product_attention
+                return fused(q, k, v, is_causal=self.causal)
+        scores = (q * q.shape[-1] ** -0.5) @ k.mT
+        if self.causal:
+            if self.hidden is None:
+                self.hidden = torch.ones_like(scores[0, 0]).triu(1).bool()
+            scores.masked_fill_(self.hidden, -torch.inf)
+        return scores.softmax(-1) @ v
+
+    def timed(self, way: str) -> tuple[float, Any]:
+        if self.where == "gpu":
+            events = [torch.cuda.Event(enable_timing=True) for _ in "ab"]
+            torch.cuda._sleep(2_000_000)
+            self.zeros.sum()
+            events[0].record()
+            r = self.attend(way, *self.inputs)
+            events[1].record()
+            events[1].synchronize()
+            return events[0].elapsed_time(events[1]) / 1e3, r
+        start = time.perf_counter()
+        if self.where == "cpu":
+            r = self.attend(way, *self.inputs)
+        else:
+            there = [x.cuda(non_blocking=True) for x in self.inputs]
+            r = self.pinned.copy_(self.attend(way, *there).flatten())
+        return time.perf_counter() - start, r
+
+    def fastest(self) -> str:
+        """Ways that refuse this job, or run out of memory, drop out."""
+        best: dict[str, float] = {}
+        for way in self.ways:
+            if way in ("MATH", "unfused") and best and self.scores > 2**31:
+                continue  # they would store them all
+            try:
+                best[way] = min(self.timed(way)[0] for _ in range(3))
+            except RuntimeError:
+                continue
+        if not best:
+            raise RuntimeError("PyTorch has no way to do this")
+        return min(best, key=lambda way: best[way])
+
+
+def serve(line: bytes) -> None:
+    warnings.simplefilter("ignore")  # a back end warns before it refuses
+    while line:
+        try:
+            if line != b"run\n":
+                job = Job(*line.decode().split())
+                job.prepare()
+                way = job.fastest()
+                say(f"PyTorch {torch.__version__} {way.split('_')[0].lower()}")
+            else:
+                seconds, r = job.timed(way)
+                job.result.copy_(r.flatten())
+                say(seconds, job.bytes)
+        except RuntimeError as error:
+            say("!" + str(error).splitlines()[0][:120])
+        line = link.readline()
+
+
+serve(request)

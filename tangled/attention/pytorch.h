@@ -1,0 +1,13 @@
+// Tangled from chapters/20-attention.nw; edit that file.
+// PyTorch's attention, in a process of its own.
+#pragma once
+#include "harness/harness.h"
+#include "parperf/attention.h"
+
+const char *pytorch_obstacle(void);
+const char *pytorch_gpu_obstacle(void);
+// Runs it once on arrays in the host's memory, and claims its time. `where` is
+// cpu, gpu, or copies for the GPU with its transfers. `ways` is any or unfused.
+void ask_pytorch(struct heads, const char *where, const char *ways);
+// Call this when the inputs are freed or changed.
+void pytorch_forget(struct job *);

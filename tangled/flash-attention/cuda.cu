@@ -1,0 +1,13 @@
+// Tangled from chapters/21-flash-attention.nw; edit that file.
+#include "flash-attention/job.h"
+#include <cuda_fp16.h>
+
+double widen_half(uint16_t bits)
+{
+    return __half2float(__half_raw{bits});
+}
+
+uint16_t narrow_to_half(double x)
+{
+    return __half_raw(__double2half(x)).x;
+}

@@ -1,0 +1,31 @@
+// Tangled from chapters/21-flash-attention.nw; edit that file.
+// Attention for many heads, in any of three precisions.
+#pragma once
+#include "harness/library.h"
+#include "parperf/attention.h"
+
+struct due {            // what is known of one result
+    double value, rest; // their sum is the reference
+    double bound, likely;
+};
+
+#define JOB_LIST "flash-attention/job.def"
+struct job {
+#include "harness/members.h"
+};
+
+C_LINKAGE struct heads heads_of(const struct job *, enum device);
+C_LINKAGE double widen_half(uint16_t bits);
+C_LINKAGE uint16_t narrow_to_half(double x);
+
+#ifndef __cplusplus
+extern const char *precision_name, *mask_name, *kind_of_input, *key_count;
+pp_precision chosen_precision(void);
+bool inputs_are(const char *kind);
+size_t keys_for(size_t length);
+size_t rows_to_know(double rows, double each);
+double number_at(const struct job *, const char *array, size_t e);
+void generate(struct job *, uint64_t seed);
+void reference(struct job *);
+struct verdict check(struct job *, const struct rung *);
+#endif

@@ -1,0 +1,3 @@
+# Tangled from chapters/21-flash-attention.nw; edit that file.
+set xlabel "GFLOP/s"
+load "bars.gp"

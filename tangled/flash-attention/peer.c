@@ -1,0 +1,13 @@
+// Tangled from chapters/21-flash-attention.nw; edit that file.
+#include "attention/pytorch.h"
+#include "flash-attention/job.h"
+
+void gpu_pytorch(struct job *job)
+{
+    ask_pytorch(heads_of(job, CPU), "gpu", "any");
+}
+
+void gpu_pytorch_unfused(struct job *job)
+{
+    ask_pytorch(heads_of(job, CPU), "gpu", "unfused");
+}

@@ -1,0 +1,18 @@
+// Tangled from chapters/21-flash-attention.nw; edit that file.
+// What the rungs that call the library share.
+#pragma once
+#include "flash-attention/job.h"
+#include "parperf/staged.cuh"
+
+inline pp_gpu gpu_for(const heads &h)
+{
+    return gpu_with_work(
+        pp_attention_work(h.precision, h.count, h.m, h.n, h.dk, h.dv));
+}
+
+inline void attend(const job *job, attention_way *way)
+{
+    heads h = heads_of(job, GPU);
+    pp_gpu gpu = way ? gpu_for(h) : pp_gpu{};
+    require_success(pp_attend(&gpu, h, way));
+}
