@@ -93,7 +93,7 @@ class Project:
         if "simulator" in chapters:
             chapters += tuple(p.stem[3:] for p in ROOT.glob("chapters/*-sim-*.nw"))
         for name in chapters:
-            path = next(ROOT.glob(f"chapters/*-{name}.nw"))
+            path = next(ROOT.glob(f"chapters/??-{name}.nw"))
             # The chapters that it refers to may not be in this copy.
             text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())
             self.write(f"chapters/{path.name}", text)

@@ -11,12 +11,9 @@ do for [i = 0:3] {
     y = 7.9 - 1.4 * i - (i > 1 ? 1.2 : 0)
     set label sprintf("row %d", i / 2 * 8 + i % 2) at -0.4, y right
 }
-do for [y in "5.3 1.3"] {
-    set label "…" at 8.3, y + 0 center; set label "…" at 30, y + 0 center
-}
 set label "scores, keys 0–7" at 4, 9.5 center
 set label "keys 8–15" at 12.6, 9.5 center
 set label "weights, keys 0–15" at 30, 9.5 center
 eval link(17.4, 5.2, 21.2, 5.2, grey)
 set label "softmax" at 19.3, 6.3 center
-plot [-4:39] [0.5:10.3] -99
+plot [-4:39] [1.4:10.3] -99
