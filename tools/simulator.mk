@@ -31,7 +31,7 @@ ENGINE_FLAGS = -std=c11 -D_GNU_SOURCE -O3 $(CPU_FLAGS) -ffp-contract=off \
 	-DFOUND_HOST_COMPILER='"$(SIM_HOST_IN_C)"'
 objects = $(patsubst $(SRC)/%.c,$(BUILD)/gpusim-obj/%.o, \
 	$(wildcard $(1:%=$(SRC)/%/*.c)))
-ENGINE := $(call objects,sim-ptx sim-warps sim-arithmetic sim-memory)
+ENGINE := $(call objects,sim-ptx sim-warps sim-arithmetic sim-memory sim-profile)
 
 $(BUILD)/gpusim-obj/%.o: $(SRC)/%.c $(BUILD)/config.mk tools/simulator.mk
 	@mkdir -p $(@D) && echo "  cc    $*.c"

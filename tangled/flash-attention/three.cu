@@ -113,8 +113,5 @@ extern "C" void gpu_copy_scores(struct job *job)
     size_t bytes = job->count * job->m * job->n * (job->each == 8 ? 8 : 4);
     size_t apart = tiles_in(bytes, 256) * 256;
     char *both = (char *)gpu_scratch(2 * apart);
-    gpu_fill(both, 0x3c, bytes); // as the softmax finds them: just written
-    gpu_start();
     CUDA(cudaMemcpyAsync(both + apart, both, bytes, cudaMemcpyDeviceToDevice));
-    claim_seconds(gpu_stop());
 }

@@ -148,6 +148,8 @@ void *gpu_scratch(size_t bytes)
         gpu_spoil_scratch(true);
         scratch = gpu_allocate(bytes, 1);
         scratch_bytes = bytes;
+        if (running_a_yardstick()) // which may move what it has not written
+            gpu_spoil_scratch(false);
     }
     return scratch;
 }

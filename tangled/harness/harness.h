@@ -100,6 +100,8 @@ C_LINKAGE bool device_in_use(enum device);
 C_LINKAGE bool only_checking(void);
 // The size of a device's last cache, in bytes.
 C_LINKAGE size_t cache_bytes(enum device);
+// Does the running rung leave no answer?
+C_LINKAGE bool running_a_yardstick(void);
 // The value of one of the running rung's knobs.
 C_LINKAGE int knob(const char *name);
 // Records which library, in which mode, the running rung uses.

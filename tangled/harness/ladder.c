@@ -36,7 +36,7 @@ const char *declined(const struct rung *rung, const size_t *size)
 
 bool only_checking(void)
 {
-    return !options.timed;
+    return !options.timed && !(options.profile && !options.small);
 }
 
 size_t cache_bytes(enum device device)

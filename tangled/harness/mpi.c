@@ -43,8 +43,10 @@ void team_abort(enum status status, const char *message)
     if (rank != 0)
         sleep(2);
     fprintf(stderr, "error: %s\n", message);
-    if (size > 1)
+    if (size > 1) {
+        usleep(300000); // or MPICH may end the job before it shows the line
         MPI_Abort(MPI_COMM_WORLD, status);
+    }
     MPI_Finalize();
     exit(status);
 }

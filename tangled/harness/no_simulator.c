@@ -19,6 +19,17 @@ int simulator_take_counts(struct kernel_counts *counts)
     return 0;
 }
 
+const char *simulator_profile(void)
+{
+    die(BAD_INPUT, "--profile needs the simulator: make sim");
+}
+
+char *simulator_take_profiles(bool print)
+{
+    (void)print;
+    return NULL;
+}
+
 void simulator_choose_card(const char *name)
 {
     die(BAD_INPUT, "--card %s needs the simulator: make sim", name);

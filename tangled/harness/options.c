@@ -31,6 +31,7 @@ static const struct flag {
     {'S', "seed", "N", "seed of the generated input (default 1)"},
     {'v', "csv", "", "print CSV instead of a table"},
     {'N', "count", "", "simulator: count each kernel's memory accesses"},
+    {'p', "profile", "", "simulator: estimate each kernel's time, and say why"},
     {'g', "grid-limit", "N|X,Y,Z", "simulator: most blocks; N is for y and z"},
     {'G', "card", "NAME", "simulator: t4, a100, rtx4090 or h100 (the default)"},
     {'m', "may-skip", "", "succeed even if nothing can run or fit here"},
@@ -294,6 +295,7 @@ static void take_option(int code, const char *text)
     case 'S': o->seed = number(&text, "", "--seed", 0, UINT64_MAX); break;
     case 'v': o->csv = true; break;
     case 'N': o->counting = true; break;
+    case 'p': o->profile = simulator_profile(); break;
     case 'g': take_grid_limits(text); break;
     case 'G': simulator_choose_card(text); break;
     case 'm': o->may_skip = true; break;
@@ -337,6 +339,7 @@ void parse_options(const struct problem *problem, int argc, char **argv)
         continue; // a bad size is refused before the good ones have run
     check_rung_names();
     check_knobs();
+    options.counting &= !options.profile; // a profile has the counts
     options.sweep |= set_count || thread_list[0];
     options.timed = !options.small && !options.large && !simulated();
 }

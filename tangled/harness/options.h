@@ -13,6 +13,7 @@ extern struct options {
     uint64_t seed;
     bool help, list, csv, small, large, timed, sweep, warm, may_skip;
     bool counting, named; // named: the user gave --rung
+    const char *profile;  // under --profile, the names of its columns
     bool one_answer;      // and no table is wanted
     int grid_limits[3];
     int count; // of the plain arguments

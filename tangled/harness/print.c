@@ -93,8 +93,30 @@ static const char counts_header[] =
     "shared_load_passes,shared_store_passes,atomic_requests,atomics,"
     "longest_warp";
 
+// Each row of a profile follows a copy of the rung's. With none, it is blank.
+static void print_profile_rows(const struct table *table, const struct trial *t)
+{
+    const char *row = t->profile ? t->profile : "";
+    do {
+        int length = (int)strcspn(row, "\n");
+        print_csv_row(table, t);
+        printf(",%.*s", length, row);
+        for (const char *c = options.profile; !length && *c; c++)
+            fputs(*c == ',' ? "," : "", stdout);
+        putchar('\n');
+        row += length + (length > 0);
+    } while (*row);
+}
+
+void print_profile_heading(const struct trial *t)
+{
+    remark("\n%s %s", t->rung->name, settings(t, ""));
+}
+
 static void print_csv_rows(const struct table *table, const struct trial *t)
 {
+    if (options.profile)
+        return print_profile_rows(table, t);
     for (int k = 0; k == 0 || k < t->kernel_count; k++) {
         print_csv_row(table, t);
         if (options.counting)
@@ -191,7 +213,10 @@ static void print_heading(const struct table *table)
 {
     static bool header_printed;
     if (options.csv && !header_printed)
-        printf("%s%s\n", csv_header, options.counting ? counts_header : "");
+        printf("%s%s%s\n", csv_header, options.profile ? "," : "",
+               options.profile    ? options.profile
+               : options.counting ? counts_header
+                                  : "");
     header_printed = true;
     if (options.csv)
         return;
@@ -212,6 +237,7 @@ void print_table(const struct table *table)
     for (size_t i = 0; i < table->count; i++) {
         const struct trial *t = &table->rows[i];
         (options.csv ? print_csv_rows : print_row)(table, t);
+        free(t->profile);
         if (!t->verdict.right && role_of(t) != DEMO)
             remark("%s is wrong at %s: %s", t->rung->name,
                    size_text(table->size),

@@ -13,5 +13,6 @@ struct table {
 void print_table(const struct table *);
 void print_rungs(void);
 void print_skipped(void);
+void print_profile_heading(const struct trial *);
 void print_skipped_trial(const struct table *, const struct trial *);
 void remark(const char *format, ...) LIKE_PRINTF(1);

@@ -29,6 +29,10 @@ C_LINKAGE void simulator_configure(uint64_t seed, bool count,
                                    const int *limits);
 // Returns how many kernels have run since the last call.
 C_LINKAGE int simulator_take_counts(struct kernel_counts *);
+// Turns profiling on, and returns the names of a profile's columns.
+C_LINKAGE const char *simulator_profile(void);
+// The rows of the kernels that have run since the last call. Free them.
+C_LINKAGE char *simulator_take_profiles(bool print);
 C_LINKAGE void simulator_choose_card(const char *name);
 // Why the simulated card cannot run a rung that needs this library, or NULL.
 C_LINKAGE const char *simulator_obstacle(const char *library);

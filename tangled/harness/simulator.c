@@ -14,6 +14,16 @@ void simulator_configure(uint64_t seed, bool count, const int *limits)
     gpusim_embed(seed, count, limits);
 }
 
+const char *simulator_profile(void)
+{
+    return gpusim_profile();
+}
+
+char *simulator_take_profiles(bool print)
+{
+    return gpusim_take_profiles(print);
+}
+
 void simulator_choose_card(const char *name)
 {
     if (!gpusim_choose_card(name))

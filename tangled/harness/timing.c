@@ -5,6 +5,7 @@
 #include "harness/host.h"
 #include "harness/limits.h"
 #include "harness/options.h"
+#include "harness/print.h"
 #include "harness/team.h"
 #include <omp.h>
 #include <setjmp.h>
@@ -44,6 +45,11 @@ void run_again(const struct rung *rung, struct job *job)
         gpu_stop();
     if (options.problem->layout && rung->device == GPU && !rung->downloads)
         download_outputs(job);
+}
+
+bool running_a_yardstick(void)
+{
+    return running && running->rung->yardstick;
 }
 
 void claim_seconds(double seconds)
@@ -129,7 +135,14 @@ static void take_samples(struct trial *t, struct job *job, double first)
 
 static void check_and_time(struct trial *t, struct job *job)
 {
+    if (options.profile) // a check may have launched kernels of its own
+        free(simulator_take_profiles(false));
     double first = run_once(t->rung, job);
+    if (options.profile && t->rung->device == GPU) {
+        if (!options.csv)
+            print_profile_heading(t);
+        t->profile = simulator_take_profiles(!options.csv);
+    }
     t->work = work_of_rung(job, t->rung);
     t->kernel_count = simulator_take_counts(t->kernels);
     if (passes(t, job) && options.timed) {

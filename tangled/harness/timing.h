@@ -17,6 +17,7 @@ struct trial {
     char library[160];
     struct kernel_counts kernels[MOST_KERNELS]; // under --count
     int kernel_count;
+    char *profile;     // its rows of CSV, under --profile
     char skipped[400]; // why it could not be run, or empty
 };
 

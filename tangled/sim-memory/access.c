@@ -112,7 +112,7 @@ static void load(AT_WARP, lanes mask)
                   mask);
     if (in->use == VOLATILE_LOAD && is_flag(in, &r))
         r.use = STRONG_LOAD;
-    if (settings.counting && in->space != CONSTANT)
+    if (settings.counting)
         count_request(w, &r);
     if (!load_quickly(w, in, &r, mask)) {
         struct parcel parcels[32];

@@ -1,5 +1,5 @@
 // Tangled from chapters/96-sim-memory.nw; edit that file.
-#include "sim-memory/request.h"
+#include "sim-profile/profile.h"
 
 static lanes without_repeats(const uint64_t *address, lanes mask,
                              unsigned shift)
@@ -50,7 +50,7 @@ static bool in_pairs(const uint64_t *address, lanes mask, unsigned apart)
     return true;
 }
 
-static unsigned passes(const struct request *r, lanes mask)
+unsigned passes_of(const struct request *r, lanes mask)
 {
     unsigned part = r->bytes > 8 ? 8 : r->bytes > 4 ? 16 : 32, total = 0;
     if (r->use < UPDATE && part < 32 &&
@@ -73,7 +73,9 @@ void count_request(struct warp *w, const struct request *r)
         shared |= (uint64_t)is_shared(r->address[l]) << l;
         windows |= (uint64_t)(r->address[l] >> 40 == window(SHARED) >> 40) << l;
     }
-    lanes global = r->left & ~windows;
+    lanes global = r->space == CONSTANT ? 0 : r->left & ~windows;
+    if (settings.profiling)
+        profile_request(w, r, global, r->left & shared);
     bool loads = r->use < UPDATE;
     w->requests += global || r->left & shared;
     counts[LONGEST_WARP] = MAX(counts[LONGEST_WARP], w->requests);
@@ -84,7 +86,7 @@ void count_request(struct warp *w, const struct request *r)
     }
     if (r->left & shared)
         counts[loads ? PASSES_LOADING : PASSES_STORING] +=
-            passes(r, r->left & shared);
+            passes_of(r, r->left & shared);
     if (global) {
         counts[loads ? GLOBAL_LOADS : GLOBAL_STORES] += 1;
         counts[loads ? SECTORS_LOADED : SECTORS_STORED] +=

@@ -24,6 +24,7 @@ void begin_request(struct request *, const struct warp *,
                    lanes);
 bool next_piece(AT_WARP, struct request *);
 const char *verb(enum use);
+unsigned passes_of(const struct request *, lanes); // of the shared banks
 
 void read_parcels(AT_WARP, struct request *, struct parcel *); // one a lane
 void write_parcels(AT_WARP, struct request *, const struct parcel *);

@@ -58,11 +58,13 @@ static void turn_off(const char *list)
 
 int take_option(const char *const *words)
 {
-    enum { CARD, SEED, WORKERS, NO_CHECK, IGNORE_BARRIER };
+    enum { CARD, SEED, WORKERS, NO_CHECK, IGNORE_BARRIER, CSV, SAMPLE };
+    if (same(words[0], "--profile"))
+        return settings.counting = settings.profiling = true;
     size_t length = strcspn(words[0], "=");
-    int option =
-        position(words[0], length,
-                 "--card --seed --workers --no-check --ignore-barrier");
+    int option = position(
+        words[0], length,
+        "--card --seed --workers --no-check --ignore-barrier --csv --sample");
     if (option < 0)
         return 0;
     const char *value = words[0][length] ? words[0] + length + 1 : words[1];
@@ -84,6 +86,14 @@ int take_option(const char *const *words)
               INT32_MAX);
         settings.ignored_barrier = value;
     }
+    if (option == CSV)
+        settings.csv = value;
+    if (option == SAMPLE) {
+        settings.sample = whole("--sample", value, 1, INT32_MAX);
+        turn_off("races,uninitialised");
+    }
+    if (option >= CSV)
+        settings.counting = settings.profiling = true;
     return words[0][length] ? 1 : 2;
 }
 

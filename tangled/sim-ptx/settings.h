@@ -33,7 +33,9 @@ extern struct settings {
     struct card card;
     uint64_t seed;
     int workers; // the host's threads; 0 for one on each core
-    bool off[CHECKS], counting;
+    bool off[CHECKS], counting, profiling;
+    const char *csv; // the profile's file, or NULL
+    uint64_t sample; // the most blocks of a launch to run, or 0
     int grid_limits[3];
     const char *ignored_barrier; // FILE:LINE
     const char *root;            // a folder that messages leave out of paths

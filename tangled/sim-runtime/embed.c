@@ -4,11 +4,14 @@
 #include "sim-runtime/gpusim.h"
 #pragma GCC visibility pop
 
+static bool counts_wanted;
+
 void gpusim_embed(uint64_t seed, bool count, const int *grid_limits)
 {
-    one_line = true;
-    settings.seed = seed, settings.counting = count;
-    settings.card.multiprocessors = 2, settings.card.l2_kib = 64;
+    one_line = true, counts_wanted = count;
+    settings.seed = seed, settings.counting = count || settings.profiling;
+    if (!settings.profiling)
+        settings.card.multiprocessors = 2, settings.card.l2_kib = 64;
     for (int d = 0; d < 3; d++)
         if (grid_limits[d])
             settings.grid_limits[d] =
@@ -27,15 +30,10 @@ int gpusim_capability(void)
 
 const char *gpusim_take_counts(uint64_t counts[COUNTS])
 {
-    struct kernel *first = NULL;
-    for (struct kernel *k = kernels; k; k = k->next)
-        if (k->first_counted &&
-            (!first || k->first_counted < first->first_counted))
-            first = k;
+    struct kernel *first = counts_wanted ? take_first_counted() : NULL;
     if (!first)
         return NULL;
     memcpy(counts, first->counts, sizeof first->counts);
     memset(first->counts, 0, sizeof first->counts);
-    first->first_counted = 0;
     return first->program->name;
 }

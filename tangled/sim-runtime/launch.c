@@ -109,12 +109,17 @@ static void run(struct kernel *k, const struct shape *s, cudaStream_t stream,
     struct buffer *workspace =
         s->cooperative ? new_buffer(SYMBOL, 8, NULL) : NULL;
     l.workspace = workspace ? workspace->base : 0;
+    if (settings.profiling)
+        begin_profile(&k->profile, &l, occupancy_of(k, &l));
+    sample_blocks(&l);
     l.work =
         begin_work(&stream->view, stream->number, l.blocks, k->program->name);
     l.work->kernel = true, l.work->trace = s->trace;
     in_kernel = a_kernel_has_run = true;
     run_grid(&l);
     in_kernel = false;
+    if (settings.profiling)
+        end_profile(&k->profile, &l);
     if (l.failure)
         abort_device(l.asserted ? cudaErrorAssert : cudaErrorLaunchFailure,
                      l.failure);

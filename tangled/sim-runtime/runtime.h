@@ -2,7 +2,7 @@
 // What the files of the stand-in runtime share.
 #pragma once
 #include "sim-memory/host.h"
-#include "sim-warps/machine.h"
+#include "sim-profile/profile.h"
 #pragma GCC visibility push(default)
 #include <cuda_runtime_api.h>
 #pragma GCC visibility pop
@@ -45,6 +45,7 @@ struct kernel {
     int registers;    // 0 until it is known
     int most_dynamic; // 1 more than the program has allowed, or 0
     uint64_t counts[COUNTS], first_counted;
+    struct profile profile;
     struct kernel *next;
 };
 extern struct kernel *kernels;
@@ -56,6 +57,10 @@ int most_threads(struct kernel *);
 size_t most_dynamic(const struct kernel *);
 size_t most_shared(void); // that a block may have, if it asks
 int blocks_at_once(struct kernel *, int threads, size_t dynamic_shared);
+struct occupancy occupancy_of(struct kernel *, const struct launch *);
+struct kernel *take_first_counted(void); // NULL if there are no more
+void prepare_profile(void);
+void sample_blocks(struct launch *);
 struct trace *kept_trace(void);
 extern bool a_kernel_has_run;
 cudaError_t copy_box(const char *name, struct cudaPitchedPtr to,

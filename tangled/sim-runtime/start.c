@@ -35,6 +35,7 @@ __attribute__((constructor(101))) EXPORTED void gpusim_start(void)
     for (char *rest = options; strsep(&rest, " \t\n");)
         continue;
     take_options(options, length);
+    prepare_profile();
     catch_signals();
     watch_for_ignored_errors();
 }

@@ -1,6 +1,7 @@
 // Tangled from chapters/94-sim-warps.nw; edit that file.
 #include "sim-memory/copies.h"
 #include "sim-memory/unset.h"
+#include "sim-profile/profile.h"
 #include "sim-warps/machine.h"
 
 static void make_warp(struct warp *w, struct block *b, const struct program *p)
@@ -46,7 +47,7 @@ static void destroy_block(struct block *b, const struct program *p)
 {
     for (struct warp *w = b->warps; w < b->warps + b->warp_count; w++)
         free(w->base[0]), free(w->unset), free(w->local.data),
-            free(w->local.state);
+            free(w->local.state), free(w->stopwatch);
     for (uint32_t i = 0; i < p->array_count; i++)
         drop_storage(&b->arrays[i]);
     free(b->warps), free(b->arrays), free(b);
@@ -109,6 +110,8 @@ struct block *start_block(struct launch *launch, uint64_t nth)
     for (unsigned i = 0; i < b->warp_count; i++)
         start_warp(&b->warps[i], launch);
     start_order(b);
+    if (settings.profiling)
+        profile_block(b);
     return b;
 }
 
@@ -116,6 +119,8 @@ void retire_block(struct block *b)
 {
     struct program *p = b->launch->program;
     drop_copies(b);
+    if (settings.profiling)
+        profile_retirement(b);
     lock_grid();
     for (int c = 0; c < COUNTS; c++)
         b->launch->counts[c] += b->counts[c], b->counts[c] = 0;

@@ -54,7 +54,11 @@ uint64_t block_number(const struct launch *l, uint64_t nth)
 {
     uint64_t start = nth - nth % l->window;
     bool last = start + l->window > l->blocks;
-    return start + l->shuffle[(last ? l->window : 0) + nth - start];
+    uint64_t n = start + l->shuffle[(last ? l->window : 0) + nth - start];
+    if (!l->stratum)
+        return n;
+    uint64_t chance = (n + settings.seed) * 0x9e3779b97f4a7c15U >> 32;
+    return n * l->stratum + chance % l->stratum;
 }
 
 static struct block *take_block(struct launch *l, bool second)
@@ -90,9 +94,12 @@ static void run_round(struct block *b)
 {
     uint64_t progress = crew.progress;
     b->changed = b->spun = false;
-    for (unsigned i = 0; i < b->warp_count && !b->launch->failure; i++)
-        if (b->warps[i].live & ~b->warps[i].blocked)
-            run_warp(&b->warps[i]);
+    // A profile gives the warps short turns, so that they share the caches.
+    for (int turns = settings.profiling ? FUEL : 1;
+         turns-- > 0 && b->live_warps && !b->spun;)
+        for (unsigned i = 0; i < b->warp_count && !b->launch->failure; i++)
+            if (b->warps[i].live & ~b->warps[i].blocked)
+                run_warp(&b->warps[i]);
     if (!b->launch->failure)
         check_deadlock(b);
     b->watch.spun_rounds = b->spun ? b->watch.spun_rounds + 1 : 0;

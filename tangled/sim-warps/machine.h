@@ -28,8 +28,10 @@ struct warp {
     struct buffer local;
     struct warp_order order;
     struct copies *copies;
+    struct stopwatch *stopwatch; // if it is being profiled
 };
 
+enum { FUEL = 256 };
 enum { NAMED_BARRIERS = 16, ALL_BARRIERS = NAMED_BARRIERS + 8 };
 
 struct barrier {
@@ -58,6 +60,8 @@ struct block {
         bool stuck;
     } watch;
     uint64_t counts[COUNTS];
+    struct worker *worker; // these two are the profile's
+    double gates[2];
 };
 
 struct launch {
@@ -71,6 +75,7 @@ struct launch {
     void *kernel;                                // for that function
     uint32_t *shuffle;
     uint64_t blocks, window, counts[COUNTS];
+    uint64_t stratum; // for a sample: one block in so many is run; or else 0
     char *_Atomic failure; // what ended it early: an assertion or a trap
     bool asserted;
 };

@@ -1,12 +1,14 @@
 // Tangled from chapters/94-sim-warps.nw; edit that file.
 #include "sim-memory/unset.h"
+#include "sim-profile/profile.h"
 #include "sim-warps/machine.h"
 
-enum { FUEL = 256, PATIENCE = 64 };
+enum { PATIENCE = 64 };
 
 void run_warp(struct warp *w)
 {
-    w->fuel = FUEL;
+    bool profiling = settings.profiling;
+    w->fuel = profiling ? 1 : FUEL;
     w->active = 0;
     for (reschedule(w); w->next;) {
         const struct instruction *in = w->next++;
@@ -15,9 +17,11 @@ void run_warp(struct warp *w)
             if (w->unset[in->guard.id].lanes & mask)
                 require_set(w, in, &in->guard, mask, "decides a branch");
             mask &= truth(w, &in->guard);
-            if (!mask)
-                continue;
         }
+        if (profiling)
+            profile_step(w, in, mask);
+        if (!mask)
+            continue;
         if (in->flow != OWN_FLOW)
             follow_unset(w, in, mask);
         in->run(w, in, mask);
@@ -86,7 +90,8 @@ void branch(struct warp *w, const struct instruction *in, lanes mask)
         rest = in->spins && (!w->changed || spent);
         w->block->spun |= rest;
         w->changed &= !in->spins;
-        rest |= spent && ++w->turns % PATIENCE == 0;
+        unsigned turns = settings.profiling ? PATIENCE * FUEL : PATIENCE;
+        rest |= spent && ++w->turns % turns == 0;
     }
     if (mask == (w->live & ~w->blocked) && !rest && w->fuel > 0) {
         w->next = w->code + in->target;

@@ -1,6 +1,7 @@
 // Tangled from chapters/92-simulator.nw; edit that file.
 #include "simulator/command.h"
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define DROPPED_WITH_VALUE                                                    \
     "-arch --gpu-architecture -code --gpu-code -gencode --generate-code "     \
@@ -30,6 +31,11 @@ static const char usage[] =
     "                  races (all three), uninitialised, async-copies,\n"
     "                  barriers, shuffles, launches, hangs\n"
     "  --ignore-barrier FILE:LINE  runs as if that barrier were not there\n"
+    "  --profile       says where each kernel's time would go, and\n"
+    "                  estimates it\n"
+    "  --csv FILE      the same, and writes the profile to FILE\n"
+    "  --sample N      the same, from at most N blocks of each launch;\n"
+    "                  the program's results are then void\n"
     "\n"
     "A built program also takes these from the variable GPUSIM.\n"
     "Exit status: the program's own; 1 for a fault; 2 for bad usage, or\n"
@@ -89,21 +95,33 @@ static int take_for_nvcc(struct order *o, const char *const *words)
     return count;
 }
 
+static void refuse_as_csv(const char *input)
+{
+    struct stat a, b;
+    if (stat(input, &a) == 0 && stat(settings.csv, &b) == 0 &&
+        S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+        stop(BAD_USAGE, "gpusim: --csv would write over the input %s", input);
+}
+
 struct order read_order(const char *const *words)
 {
     struct order o = {.links = true};
     for (int taken; *words && !same(*words, "--"); words += taken) {
         if (among(*words, "-h --help"))
             fputs(usage, stdout), exit(0);
-        if (among(*words, "--profile --csv"))
-            stop(BAD_USAGE, "gpusim: there is no option %s; try --help",
-                 *words);
         taken = take_option(words);
         for (int i = 0; i < taken; i++)
             add(&o.ours, words[i]);
         taken = taken ? taken : take_for_nvcc(&o, words);
     }
     o.arguments = *words ? words + 1 : words;
+    if (settings.csv && (ends(settings.csv, ".cu") || *settings.csv == '-'))
+        stop(BAD_USAGE, "gpusim: --csv needs a file to write, not %s",
+             settings.csv);
+    for (size_t i = 0; settings.csv && i < o.paths.count; i++)
+        refuse_as_csv(o.paths.list[i]);
+    for (const char *const *word = o.arguments; settings.csv && *word; word++)
+        refuse_as_csv(*word);
     if (!o.first_file && o.links)
         fputs(usage, stderr), exit(BAD_USAGE);
     return o;
