@@ -16,7 +16,7 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "sources": ("tangle", "prepare_sources"),
     "format": ("formatter", "format_chapters"),
     "run": ("run", "run_experiments"),
-    "profile": ("run", "run_experiments", ("simulator", "ncu")),
+    "profile": ("run", "run_experiments", ("simulator", "ncu", "estimate")),
     "check": ("run", "check_programs", "--check"),
     "check-large": ("run", "check_programs", "--check-large"),
     "stale": ("run", "list_stale"),

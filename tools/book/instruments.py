@@ -68,11 +68,22 @@ def clock(program: str, arguments: list[str]) -> tuple[list[Record], str]:
     return rows, remarks
 
 
-def simulator(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+def simulated(program: str) -> str:
     binary = build_folder() / "sim" / program
     if not binary.exists():
         raise Unavailable("the simulator is not built")
-    return execute([str(binary), *arguments, "--count"])
+    return str(binary)
+
+
+def simulator(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+    return execute([simulated(program), *arguments, "--count"])
+
+
+def estimate(program: str, arguments: list[str]) -> tuple[list[Record], str]:
+    """The kernels' own rows of a profile, without those of their lines."""
+    command = [simulated(program), *arguments, "--profile"]
+    rows, remarks = execute(command, GPUSIM="--no-check races,uninitialised")
+    return [row for row in rows if not row["line"]], remarks
 
 
 def totals(launches: list[Record]) -> Record:
@@ -123,4 +134,4 @@ def ncu(program: str, arguments: list[str]) -> tuple[list[Record], str]:
         return with_counters(rows, read_text(log) if rows else ""), remarks
 
 
-INSTRUMENTS = {"clock": clock, "simulator": simulator, "ncu": ncu}
+INSTRUMENTS = {"clock": clock, "simulator": simulator, "ncu": ncu, "estimate": estimate}

@@ -15,7 +15,8 @@ from .project import LIBRARY, TANGLED, BookError, digest, read_text
 
 SHARED = ("basics", "harness", "readers")
 SCALES = ("quick", "full")
-TOOLS = ("clock", "simulator", "ncu")
+TOOLS = ("clock", "simulator", "ncu", "estimate")
+OTHER = "program="  # a line that begins so runs another chapter's program
 TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""", re.DOTALL
 )
@@ -34,6 +35,20 @@ class Experiment:
 
     def fingerprint(self, scale: str) -> str:
         return digest(repr(self.runs[scale]))
+
+    def program_for(self, line: list[str]) -> tuple[str, list[str]]:
+        """The program that a line runs, and its arguments."""
+        if line[0].startswith(OTHER):
+            return line[0][len(OTHER) :], line[1:]
+        return self.program, line
+
+    def source(self) -> str:
+        """A digest of the code on which the results depend."""
+        names = {self.program_for(x)[0] for lines in self.runs.values() for x in lines}
+        hashes = [source_hash(name) for name in sorted(names)]
+        if self.tool == "estimate":
+            hashes.append(token_hash(sorted(TANGLED.glob("sim-profile/*.[ch]"))))
+        return hashes[0] if len(hashes) == 1 else digest(" ".join(hashes))
 
 
 def program_names() -> list[str]:
@@ -112,6 +127,10 @@ def source_hash(program: str) -> str:
     files += sorted({h for path in files for h in path.parent.glob(HELPER)})
     if "cublas" in declared(program, "LIBRARIES"):
         files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
+    return token_hash(files)
+
+
+def token_hash(files: list[Path]) -> str:
     text = "\n".join(map(read_text, files))
     return digest(" ".join(token for token in TOKEN.findall(text) if token))
 

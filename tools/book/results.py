@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Dict
 
-from .programs import SCALES, Experiment, source_hash, timing_method
+from .programs import SCALES, Experiment, timing_method
 from .project import RESULTS, BookError, read_text, write_text
 
 Record = Dict[str, str]
@@ -42,7 +42,11 @@ COUNTED = {
     **dict.fromkeys(OPTIONAL_COUNTERS, r"\d*"),
 }
 NOTE = rf"\w+=-?(?:{NUMBER}|inf|nan)"
-OPTIONAL = {"notes": f"(?:{NOTE}(?: {NOTE})*)?"}
+OPTIONAL = {
+    "notes": f"(?:{NOTE}(?: {NOTE})*)?",
+    "estimated_seconds": f"(?:{NUMBER})?",
+    "limit": "[A-Za-z0-9 ]*",
+}
 REQUIRED = (*PATTERNS, *TIMED, "hardware", "build", "library")
 REQUIRED += ("method", "source", "commands")
 
@@ -123,7 +127,7 @@ def save(path: Path, records: list[Record]) -> None:
 def staleness(experiment: Experiment, records: list[Record]) -> str:
     """What has changed since these rows were recorded; empty if nothing has."""
     for record in records:
-        if record["source"] != source_hash(experiment.program):
+        if record["source"] != experiment.source():
             return "the program has changed"
         if record["method"] != timing_method():
             return "the timing method has changed"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from . import machine, results
 from .instruments import INSTRUMENTS, Unavailable
-from .programs import TOOLS, Experiment, experiments, program_names, source_hash
+from .programs import TOOLS, Experiment, experiments, program_names
 from .project import (
     RESULTS,
     BookError,
@@ -51,11 +51,17 @@ def run_line(
     experiment: Experiment, arguments: list[str]
 ) -> tuple[list[Record], str, str]:
     """The rows, the remarks, and the text of the attached file if there is one."""
+    program, arguments = experiment.program_for(arguments)
+    built = (build_folder() / "bin" / program).exists()
+    if program != experiment.program and not built:
+        raise Unavailable(f"it needs {program} too; run make build sim")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "attached"
         more = [experiment.attach, str(file)] if experiment.attach else []
         instrument = INSTRUMENTS[experiment.tool]
-        rows, remarks = instrument(experiment.program, [*arguments, *more])
+        rows, remarks = instrument(program, [*arguments, *more])
+        for row in rows if program != experiment.program else []:
+            row["params"] = f"of={program} {row['params']}".strip()
         return rows, remarks, read_text(file) if file.exists() else ""
 
 
@@ -66,7 +72,7 @@ def measure(
     stamp = {
         "scale": scale,
         "date": datetime.date.today().isoformat(),
-        "source": source_hash(experiment.program),
+        "source": experiment.source(),
         "commands": experiment.fingerprint(scale),
     }
     records, files = [], []

@@ -45,6 +45,9 @@ class Row:
             self.kernel = record["kernel"]
             counts = filter(record.get, (*COUNTERS, *OPTIONAL_COUNTERS))
             self.__dict__.update({name: int(record[name]) for name in counts})
+            if estimate := record.get("estimated_seconds"):
+                self.estimated_seconds = value(float(estimate), text.seconds)
+                self.limit = record.get("limit", "")
         else:
             self.read_times(record)
         self.yardstick = record["error"] == ""
