@@ -39,7 +39,7 @@ def answer_as_the_book_does(book, name):
 
 
 def test_every_programming_chapter_has_an_exercise():
-    assert NAMES == [name for name in PROGRAMS if name != "probes"]
+    assert NAMES == [name for name in PROGRAMS if name not in ("estimates", "probes")]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -50,6 +50,7 @@ def test_untouched_holes_fail_and_the_books_answers_pass(book, name):
     answer_as_the_book_does(book, name)
     said = grade(book, name, status=0)
     assert f"{holes} of {holes} holes passed" in said
+    assert said.count("no GPU here") == said.count("no GPU here; estimated for an H100")
 
 
 def test_a_right_but_uncoalesced_answer_fails_and_is_told_why(book):

@@ -47,6 +47,7 @@ class Hole:
     counts: list[str]
     count: list[str]
     time: list[str]
+    estimate: list[str]
     checks: list[list[str]]
     slowest: float
 
@@ -59,15 +60,16 @@ def read_holes(path: Path) -> list[Hole]:
         for name in parser.sections():
             needed = ("chunk", "task", "rung")
             chunk, task, rungs = (parser.get(name, key) for key in needed)
-            start, uses, counts, count, time = (
+            start, uses, counts, count, time, estimate = (
                 parser.get(name, key, fallback="")
-                for key in ("start", "uses", "counts", "count", "time")
+                for key in ("start", "uses", "counts", "count", "time", "estimate")
             )
             if unknown := set(counts.split()) - {*COUNTERS, *ONLY_SIMULATED}:
                 raise ValueError(f"[{name}]: the simulator has no count {min(unknown)}")
             if counts and not count:
                 raise ValueError(f"[{name}]: counts needs the arguments in count")
-            words = uses.split(), counts.split(), shlex.split(count), shlex.split(time)
+            runs = shlex.split(count), shlex.split(time), shlex.split(estimate or count)
+            words = uses.split(), counts.split(), *runs
             lines = parser.get(name, "check", fallback="").splitlines()
             checks = [shlex.split(line) for line in lines if line]
             slowest = parser.getfloat(name, "slowest", fallback=math.inf)

@@ -102,6 +102,14 @@ def checked(program: Path, hole: Hole, options: list[str]) -> list[Record]:
     return rows
 
 
+def kernels_in(profile: list[Record]) -> list[Record]:
+    return [row for row in profile if not row["line"]]
+
+
+def estimated(kernel: Record) -> float:
+    return float(kernel["estimated_seconds"] or 0) * int(kernel["launches"] or 0)
+
+
 class Grader:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -160,11 +168,29 @@ class Grader:
             raise Failed(" ".join(faults))
         return found
 
+    def estimate(self, hole: Hole) -> str:
+        """The simulator's guess at the two times. It never decides a verdict."""
+        if not hole.estimate:
+            return ""
+        try:
+            books, mine = (
+                kernels_in(run(program("sim"), hole, "--profile", *hole.estimate))
+                for program in (self.shop.books, self.shop.readers)
+            )
+        except Failed as why:
+            return f"; nor estimated: {why}"
+        ours, theirs = (sum(map(estimated, rows)) for rows in (mine, books))
+        return (
+            f"; estimated for an H100 at {books[0]['size']}: {text.seconds(ours)}, "
+            f"bound by {max(mine, key=estimated)['limit'] or 'nothing'} "
+            f"(the book: {text.seconds(theirs)})"
+        )
+
     def speed(self, hole: Hole, mark: Mark) -> str:
         if not hole.time:
             return "not timed"
         if "gpu_" in hole.rungs and not self.has_gpu:
-            return "not timed, for there is no GPU here"
+            return f"not timed, for there is no GPU here{self.estimate(hole)}"
         ours = theirs = math.inf
         for _ in range(TRIES):
             try:
