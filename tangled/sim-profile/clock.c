@@ -10,7 +10,7 @@ void profile_step(AT_WARP, lanes mask)
     const struct cost *c = &running.costs[s->now = in - w->code];
     double *tally = b->worker->tallies[s->now].of;
     tally[WARPS_RUN]++;
-    tally[LANES_RUN] += __builtin_popcount(c->jumps ? w->active : mask);
+    tally[LANES_RUN] += __builtin_popcount(c->branches ? w->active : mask);
     if (s->at_barrier) {
         s->busy = s->floor = MAX(s->floor, b->gates[s->barriers % 2]);
         s->barriers++;

@@ -95,8 +95,11 @@ static void cost_one(struct cost *c, const struct instruction *in,
     c->awaits = has(in, "wait_all") ||
                 (has(in, "wait_group") && *in->text == 'c' &&
                  !*(const uint32_t *)(in->op->at + program->constants));
-    c->jumps =
-        c->meets || c->awaits || is_one_of(in, "bra brx call membar fence");
+    c->branches = is_one_of(in, "bra");
+    bool hops =
+        c->branches && in->target - (uint32_t)(in - program->code) - 1 <= 12;
+    c->jumps = c->meets || c->awaits ||
+               (!hops && is_one_of(in, "bra brx call membar fence"));
     c->stores = !absent && is_one_of(in, "st atom red");
     c->loads = !absent && is_one_of(in, "ld atom") && !has(in, "nc");
     c->cycles[L1_PIPE] += c->meets ? 8 : 0;

@@ -76,7 +76,7 @@ struct cost {
     float flops;         // for each lane
     uint32_t *registers; // its results, and then its sources
     int results, count;
-    bool jumps, meets, loads, stores, awaits, merges, past_l1;
+    bool branches, jumps, meets, loads, stores, awaits, merges, past_l1;
 };
 struct cost *costs_of(const struct program *);
 
