@@ -88,8 +88,8 @@ enum {
     SHARED_WAIT = 23,
     BARRIER_WAIT = 28,
     L1_WAIT = 40,
-    L2_WAIT = 280,
-    MEMORY_WAIT = 650,
+    L2_WAIT = 300,
+    MEMORY_WAIT = 700,
     // These three have no probe, and are estimates.
     JUMP_WAIT = 10,
     FENCE_WAIT = 2 * L2_WAIT,
