@@ -6,6 +6,8 @@ import pytest
 from conftest import BUILD, PROGRAMS, complaint, rows, run
 
 CARDS = ["t4", "a100", "rtx4090"]
+# These tiles are for cards with tensor cores for doubles, which have more room.
+TOO_LARGE = {("flash-attention", "rtx4090"): {"gpu_mma precision=fp64"}}
 
 
 def simulate(name, card, *arguments, **options):
@@ -32,7 +34,10 @@ def test_every_check_passes_and_no_course_rung_is_left_out(name, card):
     )
     lines = listed(name, card)
     runnable = {line.split()[0] for line in lines if "[skipped" not in line}
-    assert {row["rung"] for row in rows(done)} == runnable and not skipped(done)
+    assert {row["rung"] for row in rows(done)} == runnable
+    assert {" ".join(x.split()[:2]) for x in skipped(done)} == TOO_LARGE.get(
+        (name, card), set()
+    )
     left_out = [x for x in lines if x.split()[1] == "course" and "[skipped" in x]
     assert all("no openacc]" in line for line in left_out)
 
