@@ -32,7 +32,8 @@ static attention_way *best_way(const pp_call *call, const heads &h)
         return pp_attend_on_hopper;
 #endif
 #if HAVE_ptx
-    bool suited = h.precision != PP_FP64 || call->capability % 10 == 0;
+    bool roomy = call->capability % 10 == 0 && call->shared_bytes >= 160 << 10;
+    bool suited = h.precision != PP_FP64 || roomy;
     if (suited && tensor_cores_take(&h) && pp_attention_has_mma())
         return pp_attend_by_warps;
 #endif
