@@ -280,6 +280,7 @@ readme = headline(
     f"Attention in doubles, {cpu.cpu_hybrid.workers} threads",
     cpu.cpu_hybrid,
     cpu.cpu_pytorch,
-    f"PyTorch. As {ranks} MPI ranks, with their messages, we have "
+    "PyTorch. Either can win, depending on how busy the host is. "
+    f"As {ranks} MPI ranks, with their messages, we have "
     + gain(cpu.cpu_fused, cpu.cpu_pytorch),
 )
