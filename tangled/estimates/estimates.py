@@ -110,6 +110,12 @@ def of_request(rung: str, bits: int, run: int) -> float:
     return 32 * MULTIPROCESSORS * cycles(row)
 
 
+wider = of_request("gpu_float_atomics", 5, 32) / of_request("gpu_float_atomics", 8, 32)
+wider_gain = times(wider)
+two_queues = claim(1.5 < wider < 3)
+floats_cost = times(
+    of_request("gpu_float_atomics", 1, 1) / of_request("gpu_int_atomics", 1, 1)
+)
 links = {
     "Float": chains.gpu_float_chain,
     "Double": chains.gpu_double_chain,
