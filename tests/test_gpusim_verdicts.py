@@ -65,10 +65,14 @@ def program(built, name):
     return built[source]
 
 
-def test_blocks_that_start_out_of_turn_share_no_shared_memory(built):
-    """More workers than cores, so that some are set aside as they start a block."""
-    name = "many_short_blocks"
-    assert faults(run(program(built, name), name, env={"GPUSIM": "--workers 64"})) == []
+@pytest.mark.parametrize("checks", ["", "--no-check races,uninitialised"])
+@pytest.mark.parametrize(
+    "name", ["many_short_blocks", "whole_words", "whole_vectors", "whole_atomics"]
+)
+def test_workers_see_nothing_half_done(built, name, checks):
+    """More workers than cores, so that some are set aside in the midst of a step."""
+    options = {"GPUSIM": f"--workers 64 {checks}"}
+    assert faults(run(program(built, name), name, env=options)) == []
 
 
 @pytest.mark.parametrize(

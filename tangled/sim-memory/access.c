@@ -1,6 +1,27 @@
 // Tangled from chapters/96-sim-memory.nw; edit that file.
 #include "sim-memory/request.h"
 #include "sim-memory/unset.h"
+#include <pthread.h>
+
+static pthread_mutex_t turn = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+
+static bool must_be_whole(const struct instruction *in)
+{
+    bool other_blocks_see = in->space == GLOBAL || in->space == GENERIC;
+    return other_blocks_see && in->use != LOAD && in->use != STORE;
+}
+
+void begin_whole(const struct instruction *in)
+{
+    if (must_be_whole(in))
+        pthread_mutex_lock(&turn);
+}
+
+void end_whole(const struct instruction *in)
+{
+    if (must_be_whole(in))
+        pthread_mutex_unlock(&turn);
+}
 
 #define SCALAR(x) __asm__("" : "+r"(x))
 #define GATHER(name, T, view)                                           \
@@ -114,6 +135,7 @@ static void load(AT_WARP, lanes mask)
         r.use = STRONG_LOAD;
     if (settings.counting)
         count_request(w, &r);
+    begin_whole(in);
     if (!load_quickly(w, in, &r, mask)) {
         struct parcel parcels[32];
         read_parcels(w, in, &r, parcels);
@@ -123,6 +145,7 @@ static void load(AT_WARP, lanes mask)
     }
     EACH_LANE (l, in->use == LOAD ? 0 : mask)
         subscribe(w, l, r.address[l]);
+    end_whole(in);
 }
 
 static void load_parameter(AT_WARP, lanes mask)
@@ -172,9 +195,11 @@ static void store(AT_WARP, lanes mask)
                 pack(w, &from->list[i], l, &parcels[l], i * each, each);
     if (in->releases)
         fence(w, mask, !has(in, "cta"));
+    begin_whole(in);
     EACH_LANE (l, in->use == STORE ? 0 : mask)
         publish(w, l, r.address[l]);
     write_parcels(w, in, &r, parcels);
+    end_whole(in);
     uint32_t place = in - w->code;
     mask = in->space == LOCAL ? 0 : mask;
     for (int l = 0; l < 32; l++)

@@ -101,6 +101,7 @@ static void atomic(AT_WARP, lanes mask)
         count_request(w, &r);
     if (in->releases)
         fence(w, mask, !has(in, "cta"));
+    begin_whole(in);
     while (next_piece(w, in, &r)) {
         note_piece(w, in, &r, false);
         EACH_LANE (l, r.lanes) {
@@ -115,6 +116,7 @@ static void atomic(AT_WARP, lanes mask)
             w->last_store[l] = in - w->code;
         }
     }
+    end_whole(in);
 }
 
 static void memory_fence(AT_WARP, lanes mask)

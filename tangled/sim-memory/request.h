@@ -38,6 +38,10 @@ void pack(const struct warp *, const struct operand *, unsigned lane,
 void unpack(AT_LANE, const struct operand *, const struct parcel *, unsigned at,
             unsigned bytes);
 
+// Between these two, no other worker makes an access that must be whole.
+void begin_whole(const struct instruction *);
+void end_whole(const struct instruction *);
+
 // These check the present piece for races; the second also stores it.
 void note_piece(AT_WARP, const struct request *, bool all_set);
 void store_piece(AT_WARP, const struct request *, const struct parcel *);
