@@ -19,7 +19,6 @@ static OPERATION(sub_1) { return FUSED(VALUE(b), -1, VALUE(a)); }
 static OPERATION(fma_1) { return FUSED(VALUE(a), VALUE(b), VALUE(c)); }
 static OPERATION(mul_1) { return RESULT(plain(in, '*', VALUE(a), VALUE(b))); }
 static OPERATION(root) { return RESULT(plain(in, 'r', VALUE(a), 0)); }
-static OPERATION(divide) { return RESULT(plain(in, '/', VALUE(a), VALUE(b))); }
 static OPERATION(inverse) { return RESULT(plain(in, '/', 1, VALUE(a))); }
 // clang-format on
 
@@ -61,11 +60,32 @@ static OPERATION(test)
     return answers[MAX(in->choice, 0)];
 }
 
+static OPERATION(divide)
+{
+    bool lost = in->variant && fabs(VALUE(b)) > 0x1p126;
+    return RESULT(lost ? VALUE(a) * copysign(0, VALUE(b))
+                       : plain(in, '/', VALUE(a), VALUE(b)));
+}
+
+static bool prepare_divide(struct instruction *in)
+{
+    in->variant = has(in, "approx");
+    return true;
+}
+
+static double through_turns(const struct type *t, double angle)
+{
+    double turns = widen(t, narrow(t, angle * 0.15915494F, TO_ZERO, false));
+    return 2 * M_PI * (turns - rint(turns));
+}
+
 static OPERATION(approximate_1)
 {
     static double (*const functions[])(double) = {exp2, log2, sin,
                                                   cos,  tanh, sqrt};
-    double y = functions[in->variant](VALUE(a));
+    bool of_angle = in->variant == 2 || in->variant == 3;
+    double y = functions[in->variant](of_angle ? through_turns(T, VALUE(a))
+                                               : VALUE(a));
     return RESULT(functions[in->variant] == sqrt ? 1 / y : y);
 }
 
@@ -97,7 +117,7 @@ const struct opcode float_opcodes[] = {
     ROW("add", 3, float_add, EXACT),     ROW("sub", 3, subtract, EXACT),
     ROW("mul", 3, multiply, EXACT),      ROW("fma", 4, multiply_add, EXACT),
     ROW("mad", 4, multiply_add, EXACT),  ROW("sqrt", 2, root, EXACT " approx"),
-    ROW("div", 3, divide, EXACT " approx full"),
+    ROW("div", 3, divide, EXACT " approx full", NULL, prepare_divide),
     ROW("rcp", 2, inverse, EXACT " approx"),
     ROW("abs", 2, change_sign, "ftz"),   ROW("neg", 2, change_sign, "ftz"),
     ROW("copysign", 3, change_sign, ""),
