@@ -8,6 +8,7 @@ static struct watched {
     bool hidden;
 } * watched;
 static size_t watched_count;
+static int system_calls; // that are using such memory now
 
 void watch_pages(struct buffer *b)
 {
@@ -44,19 +45,33 @@ void hide_page(uint64_t address)
 {
     const struct buffer *b = buffer_near(address);
     size_t page = b ? (address - b->base + b->base % PAGE) / PAGE : 0;
-    if (b && b->pages && unfinished(&host_view, b->pages[page]))
+    if (b && b->pages && !system_calls &&
+        unfinished(&host_view, b->pages[page]))
         protect(b, page, page + 1, true);
 }
 
 void hide_pages(bool hide)
 {
     size_t kept = 0;
+    hide &= !settings.off[STREAM_RACES] && !system_calls;
     for (size_t i = 0; i < watched_count; i++)
         if (!watched[i].buffer->gone) {
-            hide_buffer(&watched[i], hide && !settings.off[STREAM_RACES]);
+            hide_buffer(&watched[i], hide);
             watched[kept++] = watched[i];
         }
     watched_count = kept;
+}
+
+void begin_system_call(void)
+{
+    system_calls++;
+    hide_pages(false);
+}
+
+void end_system_call(void)
+{
+    system_calls--;
+    hide_pages(true);
 }
 
 static void require_order(const struct view *view, const struct trace *trace,
@@ -104,6 +119,24 @@ void note_copy(const struct work *work, struct buffer *b, uint64_t offset,
                 STAMP(work->first, 0, 0) | use << 4 | which;
         if (remember && b->pages)
             touch_page(b, at, work->first);
+    }
+}
+
+void check_host_range(uint64_t address, size_t bytes, bool stores,
+                      const char *who)
+{
+    struct buffer *b = buffer_near(address);
+    if (!b || b->gone || !b->pages || !b->cells || address < b->base ||
+        settings.off[STREAM_RACES])
+        return;
+    struct trace trace;
+    take_trace(&trace);
+    uint64_t end = MIN(address - b->base + bytes, b->bytes);
+    for (uint64_t at = address - b->base, step; at < end; at += step) {
+        unsigned skew = (at + b->base) % 4;
+        step = MIN(4 - skew, end - at);
+        require_order(&host_view, &trace, who, b, at,
+                      ((1U << step) - 1) << skew, stores);
     }
 }
 

@@ -10,6 +10,11 @@ void hide_pages(bool hide); // those that unfinished work has touched
 void hide_page(uint64_t address);
 // After a signal: stops at a race. False if no page of ours is there.
 bool admit_host(uint64_t address, bool stores, const struct trace *);
+// While the operating system uses a buffer, no page is hidden.
+void begin_system_call(void);
+void end_system_call(void);
+void check_host_range(uint64_t address, size_t bytes, bool stores,
+                      const char *who);
 void note_copy(const struct work *, struct buffer *, uint64_t offset,
                size_t bytes, enum use, bool remember);
 

@@ -130,6 +130,18 @@ CASE(pinned_early)
     printf("first %d\n", first);
 }
 
+// The result is saved before it has arrived.
+// reports: fwrite reads byte 0
+CASE(saved_early)
+{
+    int *h, *d = upload(numbers(N));
+    FILE *file = tmpfile();
+    cudaMallocHost(&h, BYTES);
+    cudaMemcpyAsync(h, d, BYTES, DOWN); // blames saved_early
+    fwrite(h, 1, BYTES, file);          // blames saved_early
+    printf("saved %ld\n", ftell(file));
+}
+
 // The host waits, but for the other stream.
 // reports: race
 CASE(wrong_wait)
