@@ -5,9 +5,11 @@ import pty
 import re
 import resource
 import select
+import signal
 import subprocess
 import sys
 import textwrap
+import time
 
 import pytest
 from book.ship import LIBRARY_FILES
@@ -198,6 +200,57 @@ def test_bad_usage_has_status_2(write, tmp_path, arguments, cause):
     write("a.cu", ECHO)
     done = run(GPUSIM, *arguments.split(), cwd=tmp_path, status=2)
     assert cause in done.stderr and done.stdout == ""
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-o a.cu a.cu",
+        "-o b.cu a.cu",
+        "a.cu -c -o=link",
+        "a.cu -o Makefile",
+        "a.cu -ptx -o b.cu",
+        "a.cu -E -o link",
+        "a.cu -c -MD -MF sizes.h",
+        "--csv sizes.h a.cu",
+        "--csv roster.csv a.cu",
+    ],
+)
+def test_no_file_of_the_users_is_written_over(write, tmp_path, arguments):
+    files = {"a.cu": '#include "sizes.h"\n' + ECHO, "b.cu": "int b;", "sizes.h": "//"}
+    files.update({"Makefile": "all:", "roster.csv": "name,mark\n"})
+    for name, text in files.items():
+        write(name, text)
+    (tmp_path / "link").symlink_to("sizes.h")
+    said = run(GPUSIM, *arguments.split(), cwd=tmp_path, status=2).stderr
+    assert "would write over" in said
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+def test_what_it_wrote_it_may_write_again(write, tmp_path):
+    write("a.cu", "int main() {}")
+    for _ in range(2):
+        for arguments in ("-o a", "-ptx -o a.ptx", "-E -o b.cu", "--csv a.csv"):
+            run(GPUSIM, "a.cu", *arguments.split(), cwd=tmp_path)
+    assert (tmp_path / "a.csv").read_text().startswith("kernel,")
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_killed_compile_leaves_nothing(write, tmp_path, how, kill):
+    def wait_until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    write("a.cu", "#include <thrust/sort.h>\n" + ECHO)
+    with subprocess.Popen(
+        [GPUSIM, "a.cu"], cwd=tmp_path, env=ENVIRONMENT, start_new_session=True
+    ) as child:
+        wait_until(lambda: list(tmp_path.glob("tmp/**/tmpxft*")))
+        kill(child.pid, how)
+    wait_until(lambda: not list((tmp_path / "tmp").iterdir()))
 
 
 @pytest.mark.parametrize("name", ["a$(touch hacked)", "a`touch hacked`"])

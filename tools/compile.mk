@@ -4,7 +4,8 @@ MAKEFLAGS += --no-builtin-rules
 include $(BUILD)/config.mk
 
 # Each file is written under another name and then renamed. If make is killed,
-# it cannot leave a part of one that would later pass for the whole.
+# it cannot leave a part of one that would later pass for the whole. What a killed
+# compiler leaves is in the build's own folder, which TMPDIR names.
 NEW = $(@D)/.$(@F).new
 FINISH = mv -f $(NEW) $@
 WRITE_OBJECT = -MMD -MP -MT $@ -MF $(NEW).d -c $< -o $(NEW) && \
@@ -71,12 +72,12 @@ FOR_LIBRARY = $(if $(findstring /parperf/,$@),-fPIC -fvisibility=hidden)
 
 $(OBJ)/%.c.o: $(SRC)/%.c $(SETTINGS)
 	@mkdir -p $(@D) && echo "  cc    $*.c"
-	@$(CACHED_CC) $(C_FLAGS) $(FOR_LIBRARY) $(CFLAGS) $(WRITE_OBJECT)
+	@TMPDIR=$(@D) $(CACHED_CC) $(C_FLAGS) $(FOR_LIBRARY) $(CFLAGS) $(WRITE_OBJECT)
 
 $(OBJ)/%.cu.o: $(SRC)/%.cu $(SETTINGS)
 	@mkdir -p $(@D) && echo "  nvcc  $*.cu"
 	@rm -f $@ $@.failed
-	@$(NVCC) $(CUDA_FLAGS) $(FOR_LIBRARY:%=-Xcompiler=%) $(NVCCFLAGS) \
+	@TMPDIR=$(@D) $(NVCC) $(CUDA_FLAGS) $(FOR_LIBRARY:%=-Xcompiler=%) $(NVCCFLAGS) \
 		$(WRITE_OBJECT) || { : >$@.failed; exit 1; }
 
 # $(call in,folder): the sources of one folder.

@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -128,15 +129,18 @@ int run_tool(const char *const *command, char **said)
     return failed ? -1 : WIFEXITED(status) ? WEXITSTATUS(status) : 128;
 }
 
-char *temporary_folder(void)
+bool may_replace(const char *path, const char *start)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
-    char *folder = text("%s/gpusim-XXXXXX", parent);
-    if (!mkdtemp(folder))
-        stop(BAD_USAGE, "gpusim: no folder can be made in %s: %s", parent,
-             strerror(errno));
-    return folder;
+    struct stat old;
+    if (stat(path, &old) != 0 || !S_ISREG(old.st_mode) || old.st_size == 0)
+        return true;
+    char first[64] = "";
+    FILE *file = fopen(path, "rb");
+    bool alike =
+        file && fread(first, 1, sizeof first - 1, file) && begins(first, start);
+    if (file)
+        fclose(file);
+    return alike;
 }
 
 double seconds_now(void)

@@ -40,7 +40,8 @@ void *look_up(void *const *table, const char *name);
 
 // Returns the exit status. `said` gets both of the program's outputs.
 int run_tool(const char *const *command, char **said);
-char *temporary_folder(void);
+// Whether nothing is there to lose, or else a file that starts with this text.
+bool may_replace(const char *path, const char *start);
 double seconds_now(void);
 
 enum { FAULTY = 1, BAD_USAGE = 2, NOT_SIMULATED = 3 }; // exit statuses

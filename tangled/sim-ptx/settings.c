@@ -97,6 +97,15 @@ int take_option(const char *const *words)
     return words[0][length] ? 1 : 2;
 }
 
+// A profile may replace a profile, and nothing else.
+void refuse_other_file_as_csv(void)
+{
+    if (settings.csv && !may_replace(settings.csv, "kernel,file,line,"))
+        stop(BAD_USAGE,
+             "gpusim: --csv would write over %s, which is not a profile",
+             settings.csv);
+}
+
 const char *nvcc_path(void)
 {
     return access(FOUND_NVCC, X_OK) == 0 ? FOUND_NVCC : "nvcc";

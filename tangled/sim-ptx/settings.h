@@ -45,6 +45,7 @@ extern struct settings {
 // not one of ours.
 int take_option(const char *const *words);
 bool choose_card(const char *name);
+void refuse_other_file_as_csv(void);
 const char *nvcc_path(void);
 #define BUILT_WITH "[the options of gpusim follow]"
 enum { BUILT_WITH_BYTES = 8192 };

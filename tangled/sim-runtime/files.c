@@ -105,4 +105,4 @@ MESSAGE(recvmsg, struct msghdr *, true)
 MESSAGE(sendmsg, const struct msghdr *, false)
 BYTES(getrandom, (void *p, size_t n, unsigned how), (p, n, how), true)
 // NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-*)
-// clang-format on
+    // clang-format on

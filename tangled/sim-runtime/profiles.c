@@ -112,6 +112,7 @@ void prepare_profile(void)
         return;
     struct stat old;
     bool exists = stat(settings.csv, &old) == 0;
+    refuse_other_file_as_csv();
     char *here = getcwd(NULL, 0), *real = realpath(settings.csv, NULL);
     target = real                   ? real
              : *settings.csv == '/' ? text("%s", settings.csv)

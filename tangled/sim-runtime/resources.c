@@ -1,6 +1,7 @@
 // Tangled from chapters/97-sim-runtime.nw; edit that file.
 #include "sim-runtime/runtime.h"
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static char *assemble(const struct kernel *k, const char *source,
@@ -35,13 +36,11 @@ int registers_of(struct kernel *k)
 {
     if (k->registers)
         return k->registers;
-    char *folder = temporary_folder(), *source = text("%s/kernel.ptx", folder);
-    char *object = text("%s/kernel.cubin", folder);
-    FILE *file = fopen(source, "w");
-    if (file)
-        fputs(k->function->module->source, file), fclose(file);
-    char *said = assemble(k, source, object);
-    unlink(source), unlink(object), rmdir(folder);
+    int file =
+        memfd_create("kernel.ptx", 0); // which has no name to leave behind
+    dprintf(file, "%s", k->function->module->source);
+    char *said = assemble(k, text("/proc/self/fd/%d", file), "/dev/null");
+    close(file);
     const char *entry = strstr(said, text("entry function '%s'", k->name));
     const char *used = entry ? strstr(entry, "Used ") : NULL;
     if (!used)

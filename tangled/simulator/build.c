@@ -128,7 +128,10 @@ void build(const struct order *o, const char *output, const char *folder)
     check_name("."), check_name(folder), check_name(output ? output : ".");
     for (size_t i = 0; i < o->paths.count; i++)
         check_name(o->paths.list[i]);
+    const char *usual = getenv("TMPDIR");
+    setenv("TMPDIR", folder, true);
     int status = run_tool(command_for(o, output, folder).list, &said);
+    usual ? setenv("TMPDIR", usual, true) : unsetenv("TMPDIR");
     if (status < 0)
         stop(BAD_USAGE, "gpusim: nvcc cannot be found; run make setup in the "
                         "project's folder");

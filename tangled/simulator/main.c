@@ -2,11 +2,8 @@
 #include "simulator/command.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static char *folder, *program, *library;
 
 char *read_file(const char *path, size_t *bytes)
 {
@@ -21,18 +18,6 @@ char *read_file(const char *path, size_t *bytes)
     return all;
 }
 
-static void clean_up(void)
-{
-    unlink(program), unlink(library);
-    rmdir(folder);
-}
-
-static void interrupted(int signal)
-{
-    clean_up();
-    _exit(128 + signal);
-}
-
 int main(int argc, char **argv)
 {
     struct order order = read_order((const char *const *)argv + (argc > 0));
@@ -43,13 +28,10 @@ int main(int argc, char **argv)
     if (!runs && *order.arguments)
         stop(BAD_USAGE,
              "gpusim: with -o or -c nothing is run, so it takes no arguments");
-    folder = temporary_folder(), program = text("%s/program", folder);
-    library = text("%s/" STAND_IN, folder);
-    before_stopping = clean_up;
-    signal(SIGINT, interrupted), signal(SIGTERM, interrupted);
+    const char *folder = make_scratch(), *program = text("%s/program", folder);
     build(&order, runs ? program : order.output, folder);
     int file = open(program, O_RDONLY | O_CLOEXEC);
-    clean_up();
+    remove_scratch();
     if (!runs)
         return 0;
     struct words arguments = {0};

@@ -1,7 +1,6 @@
 // Tangled from chapters/92-simulator.nw; edit that file.
 #include "simulator/command.h"
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define DROPPED_WITH_VALUE                                                    \
     "-arch --gpu-architecture -code --gpu-code -gencode --generate-code "     \
@@ -14,7 +13,8 @@
 #define WITHOUT_LINKING                                                     \
     "-c --compile -dc --device-c -dw --device-w -dlink --device-link -lib " \
     "--lib -V --version --list-gpu-code --list-gpu-arch -dryrun --dryrun"
-#define DEVICE_ONLY "-ptx --ptx -cubin --cubin -E --preprocess -M -MM"
+#define DEVICE_ONLY \
+    "-ptx --ptx -cubin --cubin -fatbin --fatbin -E --preprocess -M -MM"
 
 static const char usage[] =
     "usage: gpusim [OPTION...] FILE.cu... [nvcc's options] [-- ARGUMENTS]\n"
@@ -77,6 +77,8 @@ static int take_for_nvcc(struct order *o, const char *const *words)
         stop(BAD_USAGE, "gpusim: %s needs a value", word);
     if (output)
         o->output = equals ? equals + 1 : words[1];
+    if (among(word, "-MF"))
+        o->rules = equals ? equals + 1 : words[1];
     if (output || among(word, DROPPED_WITH_VALUE " " DROPPED) ||
         (begins(word, "-l") && is_nvidias(count == 2 ? words[1] : word + 2)))
         return count;
@@ -95,14 +97,6 @@ static int take_for_nvcc(struct order *o, const char *const *words)
     return count;
 }
 
-static void refuse_as_csv(const char *input)
-{
-    struct stat a, b;
-    if (stat(input, &a) == 0 && stat(settings.csv, &b) == 0 &&
-        S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
-        stop(BAD_USAGE, "gpusim: --csv would write over the input %s", input);
-}
-
 struct order read_order(const char *const *words)
 {
     struct order o = {.links = true};
@@ -115,13 +109,7 @@ struct order read_order(const char *const *words)
         taken = taken ? taken : take_for_nvcc(&o, words);
     }
     o.arguments = *words ? words + 1 : words;
-    if (settings.csv && (ends(settings.csv, ".cu") || *settings.csv == '-'))
-        stop(BAD_USAGE, "gpusim: --csv needs a file to write, not %s",
-             settings.csv);
-    for (size_t i = 0; settings.csv && i < o.paths.count; i++)
-        refuse_as_csv(o.paths.list[i]);
-    for (const char *const *word = o.arguments; settings.csv && *word; word++)
-        refuse_as_csv(*word);
+    protect_files(&o);
     if (!o.first_file && o.links)
         fputs(usage, stderr), exit(BAD_USAGE);
     return o;
