@@ -61,7 +61,7 @@ $(BUILD)/bin/%: always
 
 lib: ## compile the library into build/lib/ and build/include/
 	@sh tools/sources.sh && $(COMPILE) library \
-		$$(. tools/card.sh; [ -n "$$GPU_ARCH$$(card_capability)" ] || echo EVERY_CARD=1)
+		$$(. tools/card.sh; [ -n "$$GPU_ARCH" ] || has_one_kind_of_card || echo EVERY_CARD=1)
 
 $(BUILD)/lib/libparperf-sim.a: always
 	@sh tools/sources.sh && $(COMPILE) SIM=1 library

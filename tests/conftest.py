@@ -18,7 +18,7 @@ PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tangled/*/program.mk")
 
 # The settings of the make that started the tests must not steer the ones they start.
 SETTINGS = """MAKEFLAGS MFLAGS MAKELEVEL MACHINE BUILD ONLY FULL AGAIN FORCE WITHOUT
-SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS""".split()
+SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS CUDA_VISIBLE_DEVICES""".split()
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in SETTINGS}
 ENVIRONMENT.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
 # A copy of the project need not compile again the C that this one has compiled.

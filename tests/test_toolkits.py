@@ -11,7 +11,11 @@ import pytest
 from conftest import BUILD, ROOT, TOY, Project, run
 
 SMI = """#!/bin/sh
-case $1 in *compute_cap) echo "$CARD" ;; *driver_version) echo "$DRIVER.1.2" ;; esac
+for card in $CARD; do case $1 in
+*compute_cap) echo "$card" ;;
+*uuid) echo "GPU-of-$card" ;;
+*driver_version) echo "$DRIVER.1.2" ;;
+esac; done
 """
 NVCC = """#!/bin/sh
 case $1 in
@@ -84,6 +88,12 @@ def test_setup_says_when_no_toolkit_will_do(book):
         ({"GPU_ARCH": "sm_90a", "RELEASE": "11.8"}, "90", "need hopper are left out"),
         ({"CARD": "12.0", "RELEASE": "12.4"}, "90", "older than this GPU"),
         ({"CARD": "7.0"}, None, "capability 7.0, and the GPU rungs need 7.5"),
+        ({"CARD": "6.1 8.6 8.0"}, "86", ""),
+        ({"CARD": "6.1 8.6 8.0", "CUDA_VISIBLE_DEVICES": "0,2"}, "80", ""),
+        ({"CARD": "8.0 8.6", "CUDA_VISIBLE_DEVICES": "GPU-of-8.0"}, "80", ""),
+        ({"CARD": "8.0 8.6", "CUDA_VISIBLE_DEVICES": "0,-1,1"}, "80", ""),
+        ({"CARD": "8.0 8.6", "CUDA_VISIBLE_DEVICES": ""}, "75", ""),
+        ({"CARD": "6.1 8.6", "CUDA_VISIBLE_DEVICES": "0"}, None, "capability 6.1"),
         ({"DRIVER": "535"}, "75", "needs driver 580, and this is 535"),
         ({"TAKES": "g++-9"}, "75", ""),
         ({"TAKES": "nothing"}, None, "unsupported GNU version"),

@@ -3,16 +3,57 @@
 # shellcheck shell=sh
 
 ask_driver() {
-    nvidia-smi --query-gpu="$1" --format=csv,noheader 2>/dev/null | sed -n "$2"
+    nvidia-smi --query-gpu="$1" --format=csv,noheader 2>/dev/null
 }
 
-# 75 for compute capability 7.5, which is the oldest that the book supports.
+# The cards that CUDA_VISIBLE_DEVICES leaves, each as its capability and its line in
+# the driver's list: "75 1" for a first card of compute capability 7.5. As in CUDA,
+# an entry is a number or the start of a UUID, and one that names no card ends the
+# list. The driver does not say whose slice a MIG is, so that stands for any card.
+visible_cards() {
+    { ask_driver compute_cap && echo && ask_driver uuid; } | awk '
+        /^$/ { listed = NR; next }
+        !listed { capability[++cards] = $1; next }
+        { uuid[NR - listed] = $1 }
+        function show(i) {
+            if (capability[i] ~ /^[0-9]+\.[0-9]$/) print capability[i] * 10, i
+        }
+        END {
+            given = "CUDA_VISIBLE_DEVICES" in ENVIRON
+            list = given ? ENVIRON["CUDA_VISIBLE_DEVICES"] : "MIG-"
+            count = split(list, entries, / *, */)
+            for (e = 1; e <= count; e++) {
+                found = 0
+                for (i = 1; i <= cards; i++)
+                    if (entries[e] ~ /^MIG-/ || entries[e] == (i - 1) "" ||
+                        (entries[e] ~ /^GPU-/ && index(uuid[i], entries[e]) == 1))
+                        found = i show(i)
+                if (!found) exit
+            }
+        }'
+}
+
+# The programs run on the newest of them, so that is the one to build for.
+chosen_card() {
+    visible_cards | sort -s -k 1,1nr | sed -n 1p
+}
+
 card_capability() {
-    ask_driver compute_cap '1s/^\([0-9][0-9]*\)\.\([0-9]\)$/\1\2/p'
+    chosen_card | cut -d ' ' -f 1
+}
+
+# card_fact NAME: what the driver says of the chosen card.
+card_fact() {
+    line=$(chosen_card | cut -d ' ' -f 2)
+    [ -z "$line" ] || ask_driver "$1" | sed -n "${line}p"
+}
+
+has_one_kind_of_card() {
+    [ "$(visible_cards | cut -d ' ' -f 1 | sort -u | wc -l)" = 1 ]
 }
 
 driver_version() {
-    ask_driver driver_version '1s/^\([0-9][0-9]*\)\..*/\1/p'
+    ask_driver driver_version | sed -n '1s/^\([0-9][0-9]*\)\..*/\1/p'
 }
 
 card_is_too_old() {

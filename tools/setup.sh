@@ -87,8 +87,8 @@ fetch_toolkit() {
 }
 
 use_by_default() {
-    rm -rf .toolkit/cuda
-    ln -s "cuda-$1" .toolkit/cuda
+    [ ! -L .toolkit/cuda ] || rm .toolkit/cuda
+    ln -sT "cuda-$1" .toolkit/cuda
 }
 
 case ${CUDA:-} in

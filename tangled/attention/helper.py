@@ -53,7 +53,10 @@ class Job:
             return
         if not torch.cuda.is_available():
             raise RuntimeError("this PyTorch cannot use the GPU")
-        cache = torch.cuda.get_device_properties(0).L2_cache_size
+        cards = range(torch.cuda.device_count())  # the newest, as for our own
+        card = max(cards, key=torch.cuda.get_device_capability)
+        torch.cuda.set_device(card)
+        cache = torch.cuda.get_device_properties(card).L2_cache_size
         self.zeros = torch.zeros(cache if self.evict else 1, device="cuda")
         if self.where == "gpu":
             self.inputs = [x.cuda() for x in self.inputs]

@@ -55,11 +55,30 @@ void gpu_get_ready(bool evict)
     read_through<<<tiles_in(count, 256), 256>>>(zeros, evict ? count : 0);
 }
 
+// Of the visible cards we use the newest, for which the program was built.
+// They are numbered as nvidia-smi shows them, unless the user says otherwise.
+static int card;
+
+static bool choose_card(void)
+{
+    int count = 0, best = 0;
+    setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", false);
+    if (cudaGetDeviceCount(&count) != cudaSuccess)
+        return false;
+    for (int c = 0; c < count; c++) {
+        int major = 0, minor = 0;
+        cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, c);
+        cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, c);
+        if (10 * major + minor > best)
+            best = 10 * major + minor, card = c;
+    }
+    return best > 0 && cudaSetDevice(card) == cudaSuccess;
+}
+
 const char *gpu_obstacle(void)
 {
-    static int count;
-    static const cudaError_t found = cudaGetDeviceCount(&count);
-    if (found != cudaSuccess || count == 0)
+    static const bool found = choose_card();
+    if (!found)
         return "no GPU, or no driver new enough for this CUDA";
     cudaFuncAttributes unused;
     static const cudaError_t loaded =
@@ -71,7 +90,7 @@ const cudaDeviceProp &gpu_properties()
 {
     static cudaDeviceProp properties;
     if (!properties.name[0])
-        CUDA(cudaGetDeviceProperties(&properties, 0));
+        CUDA(cudaGetDeviceProperties(&properties, card));
     return properties;
 }
 

@@ -11,12 +11,10 @@ from pathlib import Path
 from .project import RESULTS, BookError, call, read_text, switch, write_text
 
 
-def ask(*command: str) -> str:
-    """The first line a tool prints, or "none" where there is no such tool."""
-    try:
-        return call(command).strip().partition("\n")[0]
-    except BookError:
-        return "none"
+def card_fact(name: str) -> str:
+    """What the driver says of the card that the programs use, or "none"."""
+    asked = ["sh", "-c", '. tools/card.sh; card_fact "$1"', "sh", name]
+    return call(asked).strip() or "none"
 
 
 def field(file: str, pattern: str) -> str:
@@ -26,15 +24,14 @@ def field(file: str, pattern: str) -> str:
 
 
 def describe() -> dict[str, str]:
-    smi = ("nvidia-smi", "--format=csv,noheader")
     return {
         "cpu": field("/proc/cpuinfo", r"model name\s*: (.*)"),
         "logical_cpus": str(os.cpu_count()),
         "memory": field("/proc/meminfo", r"MemTotal:\s*(.*)"),
-        "gpu": ask(*smi, "--query-gpu=name"),
-        "gpu_memory": ask(*smi, "--query-gpu=memory.total"),
-        "gpu_top_clock": ask(*smi, "--query-gpu=clocks.max.sm"),
-        "gpu_driver": ask(*smi, "--query-gpu=driver_version"),
+        "gpu": card_fact("name"),
+        "gpu_memory": card_fact("memory.total"),
+        "gpu_top_clock": card_fact("clocks.max.sm"),
+        "gpu_driver": card_fact("driver_version"),
         "system": field("/etc/os-release", r'PRETTY_NAME="(.*)"'),
         "architecture": platform.machine(),
     }
