@@ -52,6 +52,19 @@ def test_the_book_is_filled_from_the_reference_and_restored_from_it(toy):
     assert [toy.read(name) for name in outputs] == committed
 
 
+def test_only_what_the_weave_wrote_is_removed(toy):
+    toy.make("report", "html")
+    own = ["docs/book/my-notes.md", "figures/toy/sketch.svg", "build/html/mine.html"]
+    for name in own:
+        toy.write(name, toy.read(PAGE))
+    (toy.root / TOY).rename(toy.root / "chapters/10-new.nw")
+    shutil.move(toy.root / "data/results/h100/toy", toy.root / "data/results/h100/new")
+    toy.make("report", "html")
+    assert all((toy.root / name).exists() for name in own)
+    assert not (toy.root / PAGE).exists()
+    assert not (toy.root / "figures/toy/speed.svg").exists()
+
+
 def test_text_from_results_stays_text(toy):
     name = r"\input{/etc/passwd} <b>$x_1$ & 50% `touch hacked` [a](b) {{1/0}} | ≤"
     set_results(toy, "my_lap.top", hardware=name, library=name, build=name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from .document import Chapter, Chunk, Figure, Heading, Table
 from .noweb import Use
 from .plots import svg_path
-from .project import remove_others, write_text
+from .project import write_folder
 from .render import ANSWERS, INDEX, SUBJECTS, Renderer, quoted
 
 PAGES = Path("docs/book")
@@ -107,6 +107,4 @@ def write_pages(book: list[Chapter]) -> None:
             f"# {number}{chapter.title}\n\n{renderer.body(chapter)}\n\n"
             "[Contents](README.md)"
         )
-    for name, page in pages.items():
-        write_text(PAGES / name, f"{NOTICE}\n\n{page}\n")
-    remove_others(PAGES.glob("*.md"), (PAGES / name for name in pages))
+    write_folder(PAGES, {PAGES / n: f"{NOTICE}\n\n{p}\n" for n, p in pages.items()})

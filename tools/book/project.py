@@ -131,6 +131,21 @@ def remove_others(paths: Iterable[Path], keep: Iterable[Path]) -> None:
             path.unlink()
 
 
+def write_folder(folder: Path, files: dict[Path, str]) -> None:
+    """Write these files, and delete those of an earlier call that are not among them.
+
+    A list in the folder says which those were. All else in it is the reader's own.
+    """
+    listing = folder / ".generated"
+    before = read_text(listing).splitlines() if listing.exists() else []
+    old = [folder / name for name in before if ".." not in Path(name).parts]
+    remove_others((path for path in old if folder in path.parents), files)
+    names = sorted(str(path.relative_to(folder)) for path in files)
+    write_text(listing, "".join(f"{name}\n" for name in names))
+    for path, text in files.items():
+        write_text(path, text)
+
+
 def call(
     command: Sequence[str], stdin: str = "", strict: bool = False, **options: Any
 ) -> str:

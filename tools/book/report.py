@@ -16,8 +16,8 @@ from .project import (
     chapter_files,
     machine_name,
     only,
-    remove_others,
     switch,
+    write_folder,
     write_text,
 )
 from .summary import summary
@@ -87,9 +87,7 @@ def write_book() -> None:
     figures = draw_figures(book)
     if switch("STUDENT"):  # the committed pages stay whole
         return print(f"wrote {write_pdfs(*printing)}")
-    for path, svg in figures.items():
-        write_text(path, svg)
-    remove_others(plots.FIGURES.glob("*/*.svg"), figures)
+    write_folder(plots.FIGURES, figures)
     github.write_pages(book)
     readme.write_headlines(book)
     short = summary(github.GitHub(book, in_root=True), machine)

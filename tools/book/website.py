@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import manual, pandoc, plots, search
 from .document import Chapter, Chunk, Figure
-from .project import read_text, remove_others, write_text
+from .project import read_text, write_folder
 from .web import CODE, Page, Web, chunk_name, figure_name
 
 SOURCES = Path("tools/web")
@@ -117,8 +117,5 @@ def write_site(book: list[Chapter], machine: str, folder: Path) -> Path:
             neighbours=neighbours(pages, page),
         )
     files["search-index.js"] = search.index_script(searched)
-    for name, text in files.items():
-        write_text(folder / name, text)
-    made = (folder.glob(pattern) for pattern in ("*.html", "figures/*.svg"))
-    remove_others((p for each in made for p in each), (folder / n for n in files))
+    write_folder(folder, {folder / name: text for name, text in files.items()})
     return folder / "index.html"
