@@ -156,10 +156,15 @@ def test_the_tarball_leaves_out_no_file_of_the_project():
 
 def test_installed_programs_outlive_the_build_and_can_be_removed(toy, tmp_path):
     prefix = tmp_path / "my $prefix"
-    for _ in range(2):
-        toy.make("install", f"PREFIX={prefix}")
+    toy.make("install", f"PREFIX={prefix}")
+    # An earlier release gave the link the program's own name.
+    (prefix / "bin/parperf-toy").rename(prefix / "bin/toy")
+    record = prefix / "lib/parallel-performance/installed.json"
+    record.write_text(record.read_text().replace("bin/parperf-toy", "bin/toy"))
+    toy.make("install", f"PREFIX={prefix}")
+    assert [path.name for path in (prefix / "bin").iterdir()] == ["parperf-toy"]
     toy.make("clean")
-    assert "ok" in run(prefix / "bin/toy", "--check", cwd=tmp_path).stdout
+    assert "ok" in run(prefix / "bin/parperf-toy", "--check", cwd=tmp_path).stdout
     for name in ("book.pdf", "html/index.html", "html/figures/toy-speed.svg"):
         assert (prefix / "share/doc/parallel-performance" / name).is_file()
     (prefix / "bin/other").write_text("another package's")
@@ -169,7 +174,7 @@ def test_installed_programs_outlive_the_build_and_can_be_removed(toy, tmp_path):
 
 
 def test_another_packages_program_is_not_replaced(toy, tmp_path):
-    theirs = tmp_path / "stage/opt/bin/toy"
+    theirs = tmp_path / "stage/opt/bin/parperf-toy"
     theirs.parent.mkdir(parents=True)
     theirs.write_text("theirs")
     done = toy.make("install", "PREFIX=/opt", f"DESTDIR={tmp_path}/stage", status=2)

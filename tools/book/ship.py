@@ -22,10 +22,12 @@ from .project import (
 
 PACKAGE = "parallel-performance"
 SHIPPED = f""".ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile
-README.md build.mk chapters colab.ipynb data/inputs data/results/{REFERENCE} docs
-data/results/emulated figures report.md setup.cfg tangled tests tools""".split()
+CHANGELOG.md README.md build.mk chapters colab.ipynb data/inputs docs
+data/results/{REFERENCE} data/results/emulated figures report.md setup.cfg tangled
+tests tools""".split()
 VOLUMES = {"report.pdf": BOOK_PDF, CODE_PDF: CODE_PDF}
 SIMULATOR = "gpusim"
+COMMAND = "parperf-"  # a program's own name, such as sort, may be the system's too
 LIBRARY_FILES = """include/parperf.h lib/libparperf.a lib/libparperf.so
 lib/pkgconfig/parperf.pc""".split()
 PRIVATE = Path("lib", PACKAGE)
@@ -96,7 +98,7 @@ def install() -> None:
     copies.update({DOCUMENTS / path: path for path in Path().glob("LICENSE")})
     pages = (path for path in (build / "html").rglob("*") if path.is_file())
     copies.update({DOCUMENTS / path.relative_to(build): path for path in pages})
-    links = {Path("bin", name): PRIVATE / "bin" / name for name in names}
+    links = {Path("bin", f"{COMMAND}{name}"): PRIVATE / "bin" / name for name in names}
     if PRIVATE / SIMULATOR in copies:
         links[Path("bin", SIMULATOR)] = PRIVATE / SIMULATOR
     taken = [p for p in links if os.path.lexists(root / p) and not is_ours(root, p)]
@@ -115,7 +117,8 @@ def install() -> None:
                 shutil.copy(copies[path], partial)
         else:
             (root / path).symlink_to(".." / links[path])
-    print(f"installed the programs in {root}/bin and the library in {root}/lib")
+    print(f"installed the programs as {root}/bin/{COMMAND}NAME")
+    print(f"installed the library in {root}/lib")
     print(f"installed the book in {root / DOCUMENTS}")
 
 
