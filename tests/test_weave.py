@@ -57,12 +57,13 @@ def test_only_what_the_weave_wrote_is_removed(toy):
     own = ["docs/book/my-notes.md", "figures/toy/sketch.svg", "build/html/mine.html"]
     for name in own:
         toy.write(name, toy.read(PAGE))
-    (toy.root / TOY).rename(toy.root / "chapters/10-new.nw")
-    shutil.move(toy.root / "data/results/h100/toy", toy.root / "data/results/h100/new")
+    toy.write("figures/toy/old.svg", "")
+    toy.write("figures/.generated", toy.read("figures/.generated") + "toy/old.svg\n")
+    (toy.root / TOY).rename(toy.root / "chapters/11-toy.nw")
     toy.make("report", "html")
     assert all((toy.root / name).exists() for name in own)
     assert not (toy.root / PAGE).exists()
-    assert not (toy.root / "figures/toy/speed.svg").exists()
+    assert not (toy.root / "figures/toy/old.svg").exists()
 
 
 def test_text_from_results_stays_text(toy):

@@ -120,7 +120,7 @@ static void cut_all(pp_call *call, const staged &g)
     size_t bytes = bytes_in_area(&g.h, MAXIMA);
     if (pp_ok(call) &&
         pp_ok(call, cudaMemsetAsync(g.maxima, 0, bytes, call->stream)))
-        measure<<<measurers, 256, 0, call->stream>>>(g);
+        pp_launch(call, measure, measurers, 256, 0, g);
     launch_early(call, cut, blocks(g.q) + blocks(g.k) + blocks(g.v), CUTTERS, 0,
                  g, blocks(g.k), blocks(g.v));
 }
@@ -139,8 +139,8 @@ static void pad(pp_call *call, const heads &h, const operand &to,
     size_t rows = (size_t)h.count * to.lines;
     auto launch = [&](auto zero) {
         using T = decltype(zero);
-        pad_rows<<<tiles_in(rows, 8), dim3(32, 8), 0, call->stream>>>(
-            (T *)to.pieces, (const T *)from, rows, width);
+        pp_launch(call, pad_rows<T>, tiles_in(rows, 8), dim3(32, 8), 0,
+                  (T *)to.pieces, (const T *)from, rows, width);
     };
     if (pp_ok(call))
         h.precision == PP_FP16 ? launch(uint16_t()) : launch(0.0);

@@ -74,7 +74,7 @@ template <int K, int ROWS> static void launch(pp_call &call, convolution v)
     for (size_t i = 0; i < (size_t)v.rows; i += band) {
         dim3 grid(tiles_in(v.columns, 4 * (size_t)block.x),
                   tiles_in(smaller(band, v.rows - i), tall));
-        kernel<<<grid, block, 0, call.stream>>>(v.c, v.m, filter, v, i);
+        pp_launch(&call, kernel, grid, block, 0, v.c, v.m, filter, v, i);
     }
 }
 
@@ -115,8 +115,8 @@ static void in_pieces(pp_call &call, convolution v)
             for (size_t a = 0; a < tall; a++)
                 memcpy(filter.at + a * PIECE, v.filter + (a0 + a) * v.k + b0,
                        4 * wide);
-            add_piece<<<blocks, dim3(SIDE, SIDE / 4), 0, call.stream>>>(
-                filter, v, a0, b0, tall, wide);
+            pp_launch(&call, add_piece, blocks, dim3(SIDE, SIDE / 4), 0, filter,
+                      v, a0, b0, tall, wide);
         }
 }
 

@@ -19,7 +19,8 @@ static pp_status meaning_of(cudaError_t error)
 bool pp_ok(pp_call *call, cudaError_t error)
 {
     if (error != cudaSuccess) {
-        cudaGetLastError();
+        if (call->callers_error == cudaSuccess)
+            cudaGetLastError();
         call->status = call->status ? call->status : meaning_of(error);
     }
     return call->status == PP_OK;
@@ -31,6 +32,7 @@ pp_call pp_begin(const pp_gpu *gpu)
     call.given = gpu ? *gpu : pp_gpu{};
     call.stream = (cudaStream_t)call.given.stream;
     int device = 0;
+    call.callers_error = cudaPeekAtLastError();
     pp_ok(&call, cudaGetDevice(&device));
     auto ask = [&](cudaDeviceAttr which) {
         int answer = 1;
@@ -63,7 +65,6 @@ void *pp_work(pp_call *call, size_t bytes)
 
 pp_status pp_end(pp_call *call)
 {
-    pp_ok(call, cudaGetLastError());
     if (call->from_pool)
         pp_ok(call, cudaFreeAsync(call->from_pool, call->stream));
     return call->status;

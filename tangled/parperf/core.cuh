@@ -13,6 +13,7 @@ struct pp_call {
     size_t tallest_grid;              // blocks in y
     pp_gpu given;
     void *from_pool;
+    cudaError_t callers_error; // left by earlier work, and not ours to take
 };
 
 // Any of these may be called after an error, and then does nothing.
@@ -21,8 +22,18 @@ pp_call pp_begin(const pp_gpu *gpu);
 bool pp_ok(pp_call *call, cudaError_t error = cudaSuccess);
 // Aligned working space, or NULL after an error. Ask once, for all of it.
 void *pp_work(pp_call *call, size_t bytes);
-// Collects the launches' errors, and gives the space back.
+// Gives the space back.
 pp_status pp_end(pp_call *call);
+
+// A launch in the call's stream, with so many bytes of dynamic shared memory.
+template <typename... Parameters, typename... Arguments>
+void pp_launch(pp_call *call, void (*kernel)(Parameters...), dim3 grid,
+               dim3 block, size_t bytes, Arguments... arguments)
+{
+    cudaLaunchConfig_t how = {grid, block, bytes, call->stream, NULL, 0};
+    if (pp_ok(call))
+        pp_ok(call, cudaLaunchKernelEx(&how, kernel, arguments...));
+}
 
 // Lets a kernel be launched with more than 48 KiB of dynamic shared memory.
 template <typename Kernel>

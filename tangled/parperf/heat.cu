@@ -112,11 +112,11 @@ __launch_bounds__(THREADS, 3) void pipelined(trip g, unsigned strips, int band)
 
 static void launch_trip(trip g, void *context)
 {
-    const pp_call *call = (const pp_call *)context;
+    pp_call *call = (pp_call *)context;
     if (g.steps == 1) {
         unsigned across = tiles_in(g.columns, THREADS);
-        one_step<<<across * tiles_in(g.rows, TALL), THREADS, 0, call->stream>>>(
-            g, across);
+        pp_launch(call, one_step, across * tiles_in(g.rows, TALL), THREADS, 0,
+                  g, across);
         return;
     }
     size_t strips = tiles_in(g.columns, 128 - 8 * tiles_in(g.steps, 4));
@@ -127,7 +127,7 @@ static void launch_trip(trip g, void *context)
                   : g.steps == 4 ? pipelined<4>
                                  : pipelined<2>;
     size_t blocks = tiles_in(strips * tiles_in(g.rows, band), 4);
-    kernel<<<blocks, THREADS, 0, call->stream>>>(g, strips, (int)band);
+    pp_launch(call, kernel, blocks, THREADS, 0, g, strips, (int)band);
 }
 
 pp_status pp_heat_cuda(const pp_gpu *gpu, struct trip g, size_t steps,

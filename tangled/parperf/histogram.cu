@@ -32,9 +32,9 @@ pp_status pp_histogram_by(const pp_gpu *gpu, histogram h, method how,
     else if (!clear(call, h) || h.n == 0)
         return pp_end(&call);
     if (how == PRIVATE_TABLES)
-        add_privately<<<few, 1024, 4 * h.bins, call.stream>>>(h);
+        pp_launch(&call, add_privately, few, 1024, 4 * h.bins, h);
     if (how == ONE_PASS)
-        add_range<<<tiles_in(h.n, 256), 256, 0, call.stream>>>(
-            h.hist, h.ind, h.val, h.n, 0, h.bins);
+        pp_launch(&call, add_range, tiles_in(h.n, 256), 256, 0, h.hist, h.ind,
+                  h.val, h.n, 0, h.bins);
     return pp_end(&call);
 }

@@ -184,9 +184,9 @@ void pp_partition(pp_call &call, histogram h, size_t widest)
         p.width = tiles_in(p.count, p.buckets);
         if (first == 0)
             clear(call, h);
-        sort_tiles<<<p.tiles, threads, tile_bytes, call.stream>>>(
-            p, h.hist, h.ind, h.val, h.n);
-        add_buckets<<<p.buckets, 1024, p.width * sizeof(float), call.stream>>>(
-            p, h.hist);
+        pp_launch(&call, sort_tiles, p.tiles, threads, tile_bytes, p, h.hist,
+                  h.ind, h.val, h.n);
+        pp_launch(&call, add_buckets, p.buckets, 1024, p.width * sizeof(float),
+                  p, h.hist);
     }
 }

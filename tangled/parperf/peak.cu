@@ -38,12 +38,14 @@ pp_status pp_tally_multiply_adds(enum arithmetic type, size_t count,
         int steps = (int)tiles_in(count, blocks * BLOCK * GPU_CHAINS);
         unsigned least = tally ? 0 : UINT32_MAX;
         if (type == FP32)
-            multiply_adds<float><<<blocks, BLOCK>>>(tally, least, 1, 1, steps);
+            pp_launch(&call, multiply_adds<float>, blocks, BLOCK, 0, tally,
+                      least, 1, 1, steps);
         else if (type == FP64)
-            multiply_adds<double><<<blocks, BLOCK>>>(tally, least, 1, 1, steps);
+            pp_launch(&call, multiply_adds<double>, blocks, BLOCK, 0, tally,
+                      least, 1, 1, steps);
         else
-            multiply_adds<unsigned>
-                <<<blocks, BLOCK>>>(tally, least, 1, 1, steps);
+            pp_launch(&call, multiply_adds<unsigned>, blocks, BLOCK, 0, tally,
+                      least, 1, 1, steps);
     }
     return pp_end(&call);
 }

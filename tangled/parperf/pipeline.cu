@@ -31,7 +31,9 @@ extern "C" pp_status pp_pipeline_cuda(const pp_gpu *gpu, size_t n, size_t each,
         if (pp_ok(&call, cudaMemcpyAsync(here, in + first * each, count * each,
                                          cudaMemcpyDefault, streams[turn])))
             call.status = stage(streams[turn], here, first, count, context);
-        if (pp_ok(&call, cudaGetLastError()))
+        cudaError_t of_stage = cudaPeekAtLastError();
+        if (pp_ok(&call,
+                  of_stage == call.callers_error ? cudaSuccess : of_stage))
             pp_ok(&call, cudaMemcpyAsync(out + first * each, here, count * each,
                                          cudaMemcpyDefault, streams[turn]));
     }

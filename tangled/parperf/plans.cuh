@@ -211,7 +211,7 @@ void launch(pp_call *call, const product &g)
     auto kernel = pipelined<S, RUN, GUARDED>;
     size_t tiles = tiles_in(g.m, S::TALL) * tiles_in(g.p, S::WIDE);
     if (pp_allow_shared(call, kernel, S::BYTES))
-        kernel<<<tiles, S::THREADS, S::BYTES, call->stream>>>(g);
+        pp_launch(call, kernel, tiles, S::THREADS, S::BYTES, g);
 }
 
 template <typename Plan> void follow(pp_call *call, const product &g)

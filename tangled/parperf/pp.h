@@ -26,7 +26,7 @@ typedef enum {
     PP_NO_DEVICE,    // no GPU or driver, or the library was built without CUDA
     PP_SMALL_WORK,   // the caller's working space is too small
     PP_UNSUPPORTED,  // this GPU cannot run the kernels that were built
-    PP_CUDA_ERROR,   // any other, perhaps left behind by earlier work
+    PP_CUDA_ERROR,   // any other, such as a crash of an earlier kernel
 } pp_status;
 
 // A few words on a status. Never NULL.
@@ -34,7 +34,9 @@ PP_API const char *pp_status_text(pp_status status);
 
 // A function that takes a pp_gpu works on the current device, and its arrays
 // are in that device's memory. It only enqueues work on the stream, and does
-// not wait. NULL stands for the default stream and no working space.
+// not wait. NULL stands for the default stream and no working space. A call may
+// be captured in a CUDA graph. An error that the caller has not yet fetched with
+// cudaGetLastError does not affect it, and is still there afterwards.
 //
 // A function that needs working space has a companion, NAME_work, which says
 // how much. The space may lie at any address and hold anything. Calls that

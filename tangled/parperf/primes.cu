@@ -76,7 +76,7 @@ pp_status pp_sieve(const pp_gpu *gpu, uint64_t limit, uint32_t small,
     send(count, &plan.add_back, sizeof *count);
     free(list);
     if (pp_ok(&call))
-        sieve<<<plan.segments, THREADS, 0, call.stream>>>(
-            (unsigned long long *)count, plan);
+        pp_launch(&call, sieve, plan.segments, THREADS, 0,
+                  (unsigned long long *)count, plan);
     return pp_end(&call);
 }

@@ -69,6 +69,6 @@ pp_status pp_multiply_fp32(const pp_gpu *gpu, product g)
     if (g.n)
         pp_multiply_chosen(&call, g);
     else if (pp_ok(&call))
-        no_terms<<<tiles_in((size_t)g.m * g.p, 256), 256, 0, call.stream>>>(g);
+        pp_launch(&call, no_terms, tiles_in((size_t)g.m * g.p, 256), 256, 0, g);
     return pp_end(&call);
 }

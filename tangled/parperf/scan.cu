@@ -19,8 +19,8 @@ pp_status pp_scan_cuda(const pp_gpu *gpu, bool exclusive, size_t n,
     pp_call call = pp_begin(gpu);
     size_t tiles = tiles_in(n, SCAN_TILE);
     if (uint64_t *status = n ? fresh_status(&call, tiles) : NULL)
-        one_pass<OWN | ALL><<<tiles, SCAN_THREADS, 0, call.stream>>>(
-            sums, x, n, exclusive, status, prefetch_distance(call.cache_bytes));
+        pp_launch(&call, one_pass<OWN | ALL>, tiles, SCAN_THREADS, 0, sums, x,
+                  n, exclusive, status, prefetch_distance(call.cache_bytes));
     return pp_end(&call);
 }
 
@@ -41,10 +41,10 @@ pp_status pp_select_cuda(const pp_gpu *gpu, size_t n, const uint32_t *x,
     size_t ahead = prefetch_distance(call.cache_bytes);
     uint64_t *status = fresh_status(&call, tiles);
     if (status && flags)
-        select_tiles<<<tiles, SELECT_THREADS, 0, call.stream>>>(
-            kept, count, x, n, flagged{flags}, status, ahead);
+        pp_launch(&call, select_tiles<flagged>, tiles, SELECT_THREADS, 0, kept,
+                  count, x, n, flagged{flags}, status, ahead);
     else if (status)
-        select_tiles<<<tiles, SELECT_THREADS, 0, call.stream>>>(
-            kept, count, x, n, in_range{low, high}, status, ahead);
+        pp_launch(&call, select_tiles<in_range>, tiles, SELECT_THREADS, 0, kept,
+                  count, x, n, in_range{low, high}, status, ahead);
     return pp_end(&call);
 }

@@ -56,8 +56,8 @@ void multiply_directly(pp_call *call, const task &t, crew all)
 {
     size_t threads = (size_t)all.abreast * all.sharers;
     size_t bytes = sizeof(float) * ROWS * COLUMNS * threads;
-    directly<ROWS, COLUMNS, BATCH, THREADS>
-        <<<t.shares, threads, bytes, call->stream>>>(t, all);
+    pp_launch(call, directly<ROWS, COLUMNS, BATCH, THREADS>, t.shares, threads,
+              bytes, t, all);
 }
 
 void pp_directly(pp_call *call, int kernel, const task &t, crew all)

@@ -145,7 +145,7 @@ template <typename T> void multiply_fused(pp_call *call, const task &t)
     size_t bytes = T::TRAYS + 8 * sizeof(tray);
     size_t blocks = smaller(t.shares, T::BLOCKS * call->multiprocessors);
     if (pp_allow_shared(call, fused<T>, bytes))
-        fused<T><<<blocks, 4 * 128, bytes, call->stream>>>(t);
+        pp_launch(call, fused<T>, blocks, 4 * 128, bytes, t);
 }
 
 void pp_fused(pp_call *call, int kernel, const task &t)

@@ -122,7 +122,7 @@ template <typename S> void multiply_slices(pp_call *call, const task &t)
     size_t bytes = std::max(stages * stage, sheets);
     static_assert(S::STAGES * sizeof(typename S::stage) <= 48 * 1024UL);
     if (pp_ok(call))
-        by_slices<S><<<t.shares, 256, bytes, call->stream>>>(t);
+        pp_launch(call, by_slices<S>, t.shares, 256, bytes, t);
 }
 
 void pp_by_slices(pp_call *call, int kernel, const task &t)

@@ -228,18 +228,18 @@ static void sort_in_sweeps(pp_call *call, const struct sorting &s)
     p.n = s.n, p.if_negative = s.order.type == PP_FLOAT ? INT32_MAX : 0;
     int passes = s.order.bits ? (s.order.bits + 7) / 8 : 4;
     size_t blocks = smaller(tiles_in(s.n, 8192), 2 * call->multiprocessors);
-    count_digits<<<blocks, 4 * DIGITS, 0, call->stream>>>(totals, p.keys, s.n,
-                                                          p.if_negative);
-    find_starts<<<passes, DIGITS, 0, call->stream>>>(
-        totals, s.order.type != PP_UNSIGNED, s.order.descending);
+    pp_launch(call, count_digits, blocks, 4 * DIGITS, 0, totals, p.keys, s.n,
+              p.if_negative);
+    pp_launch(call, find_starts, passes, DIGITS, 0, totals,
+              s.order.type != PP_UNSIGNED, s.order.descending);
     // launch the sweeps
     for (p.digit = 0; p.digit < passes && pp_ok(call); p.digit++) {
         bool to_spare = (passes - p.digit) % 2 == 0;
         p.keys_out = to_spare ? spare_keys : (uint32_t *)s.sorted;
         p.values_out = to_spare ? spare_values : (Value *)s.moved;
         pp_ok(call, cudaMemsetAsync(status, 0, status_bytes, call->stream));
-        kernel<<<tiles, DIGITS, sizeof(tile_of<Value, KIB>), call->stream>>>(
-            p, totals + 256L * p.digit, status);
+        pp_launch(call, kernel, tiles, DIGITS, sizeof(tile_of<Value, KIB>), p,
+                  totals + 256L * p.digit, status);
         p.keys = p.keys_out, p.values = p.values_out;
     }
 }

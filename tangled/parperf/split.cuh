@@ -122,5 +122,5 @@ template <typename Format> void split(pp_call *call, const parts &g)
     };
     size_t of_b = teams(g.b), blocks = of_b + teams(g.a);
     if (pp_ok(call))
-        split_both<Format><<<blocks, SPLITTERS, 0, call->stream>>>(g, of_b);
+        pp_launch(call, split_both<Format>, blocks, SPLITTERS, 0, g, of_b);
 }

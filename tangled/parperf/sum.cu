@@ -15,7 +15,7 @@ extern "C" pp_status pp_sum_cuda(const pp_gpu *gpu, size_t n, const float *x,
         (uintptr_t)x % 16 ? repeatable<loose_quad> : repeatable<float4>;
     if (parts &&
         pp_ok(&call, cudaMemsetAsync(parts + blocks, 0, 4, call.stream)))
-        kernel<<<blocks, BLOCK, 0, call.stream>>>(sum, x, n, parts,
-                                                  (unsigned *)parts + blocks);
+        pp_launch(&call, kernel, blocks, BLOCK, 0, sum, x, n, parts,
+                  (unsigned *)parts + blocks);
     return pp_end(&call);
 }

@@ -24,18 +24,18 @@ static __global__ void thin(T *__restrict__ out, steps to,
 }
 
 template <typename T>
-static void transpose_as(const pp_call &call, size_t rows, size_t columns,
+static void transpose_as(pp_call &call, size_t rows, size_t columns,
                          const float *from, size_t ld_in, float *to,
                          size_t ld_out)
 {
     const T *in = (const T *)from;
     T *out = (T *)to;
     if (columns <= THIN) {
-        thin<<<tiles_in(rows, 256), 256, 0, call.stream>>>(
-            out, {1, ld_out}, in, {ld_in, 1}, rows, columns);
+        pp_launch(&call, thin<T>, tiles_in(rows, 256), 256, 0, out,
+                  steps{1, ld_out}, in, steps{ld_in, 1}, rows, columns);
     } else if (rows <= THIN) {
-        thin<<<tiles_in(columns, 256), 256, 0, call.stream>>>(
-            out, {ld_out, 1}, in, {1, ld_in}, columns, rows);
+        pp_launch(&call, thin<T>, tiles_in(columns, 256), 256, 0, out,
+                  steps{ld_out, 1}, in, steps{1, ld_in}, columns, rows);
     } else {
         // launch the tiles, with extra rows if need be
         constexpr int IN_SECTOR = 32 / sizeof(T);

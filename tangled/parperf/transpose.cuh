@@ -55,7 +55,7 @@ static __global__ void several(T *__restrict__ out, const T *__restrict__ in,
 }
 
 template <int EXTRA, bool DOWN, typename T>
-void in_tiles(const pp_call &call, size_t rows, size_t columns, const T *in,
+void in_tiles(pp_call &call, size_t rows, size_t columns, const T *in,
               size_t ld_in, T *out, size_t ld_out)
 {
     size_t most_x = 1 << 30, most_y = call.tallest_grid * SIDE<T>;
@@ -69,7 +69,7 @@ void in_tiles(const pp_call &call, size_t rows, size_t columns, const T *in,
             size_t down = tiles_in(s.rows + EXTRA, SIDE<T>);
             size_t across = tiles_in(s.columns, SIDE<T>);
             dim3 grid = DOWN ? dim3(down, across) : dim3(across, down);
-            several<T, EXTRA, DOWN><<<grid, dim3(SIDE<T>, 8), 0, call.stream>>>(
-                out + j * ld_out + i, in + i * ld_in + j, s);
+            pp_launch(&call, several<T, EXTRA, DOWN>, grid, dim3(SIDE<T>, 8), 0,
+                      out + j * ld_out + i, in + i * ld_in + j, s);
         }
 }

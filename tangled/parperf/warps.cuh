@@ -134,5 +134,5 @@ template <method METHOD> void multiply(pp_call *call, const parts &g)
     size_t bytes = 2 * sizeof(uint4) * STAGE;
     size_t tiles = tiles_in(g.a.lines, TALL) * tiles_in(g.b.lines, WIDE);
     if (pp_allow_shared(call, by_warps<METHOD>, bytes))
-        by_warps<METHOD><<<tiles, 128, bytes, call->stream>>>(g);
+        pp_launch(call, by_warps<METHOD>, tiles, 128, bytes, g);
 }
