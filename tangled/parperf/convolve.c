@@ -1,6 +1,5 @@
 // Tangled from chapters/15-conv2d.nw; edit that file.
 #include "parperf/convolve.h"
-#include "parperf/pp_convolve.h"
 #include "parperf/streaming.h"
 #include <omp.h>
 #include <stdlib.h>
@@ -71,30 +70,66 @@ static void convolve(const struct convolution *v, long i, long j,
     }
 }
 
+static bool inputs_are_safe(const struct convolution *v, long i, uint32_t safe,
+                            long *checked)
+{
+    long top = i - v->k / 2, end = smaller(i + v->k / 2 + 2, v->rows);
+    for (*checked = top > *checked ? top : *checked; *checked < end;
+         ++*checked) {
+        const int32_t *row = v->m + *checked * v->ld_m;
+        uint32_t farthest = 0;
+        for (long j = 0; j < v->columns; j++)
+            farthest = farther(farthest, row[j], safe);
+        if (farthest > 2 * safe)
+            return false;
+    }
+    return true;
+}
+
+static bool two_rows_exactly(const struct convolution *v, long first)
+{
+    bool fits = true;
+    for (long i = first; i < first + 2 && i < v->rows; i++)
+        for (long j = 0; j < v->columns; j++) {
+            int32_t sum = exact_sum(v, i, j, v->filter, v->k);
+            v->c[i * v->ld_c + j] = sum, fits &= sum != PP_NO_SUM;
+        }
+    return fits;
+}
+
 static pp_status in_registers(const struct convolution *v)
 {
     size_t each = 16 * tiles_in(RUN + v->k, 16); // whole lines
     int32_t *spares = aligned_alloc(64, 4 * each * omp_get_max_threads());
     if (!spares)
         return PP_NO_MEMORY;
-#pragma omp parallel
+    uint32_t safe = safe_magnitude(v);
+    bool fits = true;
+#pragma omp parallel reduction(& : fits)
     {
         int32_t *spare = spares + each * omp_get_thread_num();
-#pragma omp for schedule(dynamic, 16) nowait
+        long checked = 0;
+#pragma omp for schedule(monotonic : dynamic, 16) nowait
         for (long i = 0; i < v->rows; i += 2)
-            for (long j = 0; j < v->columns; j += RUN)
-                convolve(v, i, j, spare);
+            if (inputs_are_safe(v, i, safe, &checked))
+                for (long j = 0; j < v->columns; j += RUN)
+                    convolve(v, i, j, spare);
+            else
+                fits &= two_rows_exactly(v, i);
         finish_streaming();
     }
     free(spares);
-    return PP_OK;
+    return fits ? PP_OK : PP_OVERFLOW;
 }
 
 static bool is_legal(const struct convolution *v)
 {
     return v->k % 2 && pp_is_matrix(v->filter, 4, v->k, v->k, v->k) &&
            pp_is_matrix(v->m, 4, v->rows, v->columns, v->ld_m) &&
-           pp_is_matrix(v->c, 4, v->rows, v->columns, v->ld_c);
+           pp_is_matrix(v->c, 4, v->rows, v->columns, v->ld_c) &&
+           PP_APART(1, pp_matrix(v->c, 4, v->rows, v->columns, v->ld_c),
+                    pp_matrix(v->m, 4, v->rows, v->columns, v->ld_m),
+                    pp_array(v->filter, 4, v->k * v->k));
 }
 
 pp_status pp_convolve(const pp_gpu *gpu, size_t rows, size_t columns,

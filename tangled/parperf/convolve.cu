@@ -5,6 +5,7 @@
 
 template <int WEIGHTS> struct Filter {
     int at[WEIGHTS];
+    uint32_t safe;
 };
 
 static __device__ bool inside(long i, long j, const convolution &s)
@@ -36,19 +37,32 @@ static __device__ void store_four(int *c, long i, long j, const convolution &s,
             c[i * s.ld_c + j + e] = x[e];
 }
 
+static __device__ void strip_exactly(int *c, const convolution &v, long i0,
+                                     long j0, int rows, const int *filter,
+                                     int k)
+{
+#pragma unroll 1
+    for (int e = 0; e < 4 * rows; e++)
+        if (long i = i0 + e / 4, j = j0 + e % 4; inside(i, j, v))
+            c[i * v.ld_c + j] = exact_sum(&v, i, j, filter, k);
+}
+
 template <int K, int ROWS, bool ALIGNED>
 static __global__ void strips(int *__restrict__ c, const int *__restrict__ m,
-                              Filter<9 * 9> filter, convolution v,
-                              long first_row)
+                              const __grid_constant__ Filter<9 * 9> filter,
+                              convolution v, long first_row)
 {
     long i0 = first_row + ((long)blockIdx.y * blockDim.y + threadIdx.y) * ROWS;
     long j0 = ((long)blockIdx.x * blockDim.x + threadIdx.x) * 4;
     int sum[ROWS][4] = {};
+    uint32_t farthest = 0;
 #pragma unroll
     for (int y = 0; y < ROWS + K - 1; y++) {
         int x[12];
         for (int part = 0; part < 12; part += 4)
             load_four<ALIGNED>(x + part, m, i0 + y - K / 2, j0 - 4 + part, v);
+        for (int e = 4 - K / 2; e < 8 + K / 2; e++)
+            farthest = farther(farthest, x[e], filter.safe);
 #pragma unroll
         // add this row's share to every sum that wants it
         for (int a = 0; a < K; a++)
@@ -60,11 +74,13 @@ static __global__ void strips(int *__restrict__ c, const int *__restrict__ m,
         if (y >= K - 1)
             store_four<ALIGNED>(c, i0 + y - (K - 1), j0, v, sum[y - (K - 1)]);
     }
+    if (farthest > 2 * filter.safe)
+        strip_exactly(c, v, i0, j0, ROWS, filter.at, K);
 }
 
 template <int K, int ROWS> static void launch(pp_call &call, convolution v)
 {
-    Filter<9 * 9> filter = {};
+    Filter<9 * 9> filter = {{}, safe_magnitude(&v)};
     memcpy(filter.at, v.filter, sizeof(int) * K * K);
     dim3 block(32, 4);
     size_t tall = block.y * (size_t)ROWS, band = call.tallest_grid * tall;
@@ -87,31 +103,43 @@ static __global__ void add_piece(Filter<PIECE * PIECE> filter, convolution v,
     __shared__ int m[STAGED][STAGED];
     long across = (v.columns + SIDE - 1) / SIDE;
     long i0 = blockIdx.x / across * SIDE, j0 = blockIdx.x % across * SIDE;
-    int y = threadIdx.y, x = threadIdx.x, sum[4] = {};
+    int y = threadIdx.y, x = threadIdx.x;
+    uint32_t farthest = 0;
     for (int a = y; a < SIDE + tall - 1; a += SIDE / 4)
         for (int b = x; b < SIDE + wide - 1; b += SIDE) {
             long i = i0 + a0 + a - v.k / 2, j = j0 + b0 + b - v.k / 2;
             m[a][b] = inside(i, j, v) ? v.m[i * v.ld_m + j] : 0;
+            farthest = farther(farthest, m[a][b], filter.safe);
         }
-    __syncthreads();
-    for (int a = 0; a < tall; a++)
-        for (int b = 0; b < wide; b++)
-            for (int r = 0; r < 4; r++)
-                sum[r] += m[4 * y + r + a][x + b] * filter.at[a * PIECE + b];
-    long i = i0 + 4L * y, j = j0 + x;
-    for (int r = 0; r < 4; r++, i++)
-        if (inside(i, j, v))
-            v.c[i * v.ld_c + j] = sum[r] + (a0 || b0 ? v.c[i * v.ld_c + j] : 0);
+    auto add_as = [&](auto zero) {
+        decltype(zero) sum[4] = {};
+        for (int a = 0; a < tall; a++)
+            for (int b = 0; b < wide; b++)
+                for (int r = 0; r < 4; r++)
+                    sum[r] += decltype(zero)(m[4 * y + r + a][x + b]) *
+                              filter.at[a * PIECE + b];
+        long i = i0 + 4L * y, j = j0 + x;
+        for (int r = 0; r < 4 && inside(i, j, v); r++, i++) {
+            int *c = &v.c[i * v.ld_c + j], before = a0 || b0 ? *c : 0;
+            *c = before == PP_NO_SUM ? before
+                                     : if_it_fits((__int128)sum[r] + before);
+        }
+    };
+    if (__syncthreads_or(farthest > 2 * filter.safe))
+        add_as(__int128());
+    else
+        add_as(0);
 }
 
 static void in_pieces(pp_call &call, convolution v)
 {
     size_t blocks = tiles_in(v.rows, SIDE) * tiles_in(v.columns, SIDE);
+    uint32_t safe = safe_magnitude(&v);
     for (long a0 = 0; a0 < v.k; a0 += PIECE)
         for (long b0 = 0; b0 < v.k; b0 += PIECE) {
             size_t tall = smaller(PIECE, v.k - a0);
             size_t wide = smaller(PIECE, v.k - b0);
-            Filter<PIECE *PIECE> filter = {};
+            Filter<PIECE *PIECE> filter = {{}, safe};
             for (size_t a = 0; a < tall; a++)
                 memcpy(filter.at + a * PIECE, v.filter + (a0 + a) * v.k + b0,
                        4 * wide);

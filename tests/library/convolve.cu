@@ -47,8 +47,39 @@ static void try_layout(layout l, cudaStream_t stream)
            "%ld by %ld, k = %ld, on the CPU", l.rows, l.columns, l.k);
 }
 
+// A few huge inputs, under a filter whose first row cancels its last.
+static void try_overflow(long k)
+{
+    const long side = 70;
+    numbers in = up_to(9, side * side), filter(k * k, 0), due(in.size());
+    filter[0] = filter[1] = 3, filter[k] = filter[k + 1] = -3;
+    for (long at : {40 * side + 30, 41 * side + 30, 69 * side + 69, 45 * side})
+        in[at] = at % side ? INT32_MAX : INT32_MIN;
+    long marked = 0;
+    for (long e = 0; e < side * side; e++) {
+        int64_t sum = 0;
+        for (long f : {0L, 1L, k, k + 1}) {
+            long y = e / side + f / k - k / 2, x = e % side + f % k - k / 2;
+            if (y >= 0 && x >= 0)
+                sum += (int64_t)in[y * side + x] * filter[f];
+        }
+        due[e] = std::abs(sum) > INT32_MAX ? PP_NO_SUM : (int32_t)sum;
+        marked += due[e] == PP_NO_SUM;
+    }
+    numbers out(in.size());
+    on_gpu<int32_t> from(in, 0), to(out, 0);
+    SUCCEEDS(pp_convolve(nullptr, side, side, from.data, side, k, filter.data(),
+                         to.data, side));
+    EXPECT(marked > 0 && to.fetch() == due, "huge inputs, k = %ld", k);
+    pp_status status = pp_convolve_cpu(side, side, in.data(), side, k,
+                                       filter.data(), out.data(), side);
+    EXPECT(status == PP_OVERFLOW && out == due, "on the CPU, k = %ld", k);
+}
+
 int main(int argc, char **argv)
 {
+    for (long k : {3, 9, 11, 33})
+        try_overflow(k);
     const layout layouts[] = {
         {0, 5, 3, 0, 0, 0},     {5, 0, 3, 0, 0, 0},   {1, 1, 9, 0, 0, 1},
         {1, 301, 3, 0, 0, 0},   {301, 1, 5, 2, 3, 1}, {19, 144, 7, 4, 16, 0},
