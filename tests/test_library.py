@@ -4,13 +4,28 @@ import re
 import shutil
 
 import pytest
-from conftest import ROOT, TOY, Project, library_test, run
+from book import machine
+from conftest import BUILD, ROOT, TOY, Project, configured, library_test, run
 
 PARTS = "tangled/parperf"
 NAMES = sorted(path.stem for path in ROOT.glob("tests/library/*.cu"))
 
 
-@pytest.mark.parametrize("name", NAMES)
+def test_every_function_works_in_a_graph(tmp_path):
+    if not configured("NVCC"):
+        pytest.skip("there is no CUDA Toolkit (make setup CUDA=1)")
+    compiler = [ROOT / configured("NVCC"), "-ccbin", configured("NVCC_HOST")]
+    source = ["-std=c++17", f"-I{BUILD}/include", "tests/library/graphs.cu"]
+    run(*compiler, *source, "-c", "-o", tmp_path / "graphs.o")
+    if machine.describe()["gpu"] == "none":
+        pytest.skip("it compiles, but there is no GPU to run it")
+    run("make", "lib", f"BUILD={BUILD}")
+    linked = [tmp_path / "graphs.o", BUILD / "lib/libparperf.a", "-lgomp"]
+    run(*compiler, *linked, "-o", tmp_path / "graphs")
+    assert run(tmp_path / "graphs").stdout == "ok\n"
+
+
+@pytest.mark.parametrize("name", sorted({*NAMES} - {"graphs"}))
 def test_a_function_keeps_its_contract_on_every_card(name, tmp_path):
     program = library_test(name, tmp_path)
     for card in ("t4", "a100", "h100"):

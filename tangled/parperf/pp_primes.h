@@ -7,8 +7,7 @@
 
 // *count = the number of primes up to and including the limit. The count is in
 // the GPU's memory. The primes up to the square root are listed on the host
-// and sent over, and CUDA may wait for the stream before it sends them. The
-// rate falls beyond a limit of 10^11.
+// and sent over. The rate falls beyond a limit of 10^11.
 PP_API pp_status pp_count_primes(const pp_gpu *gpu, uint64_t limit,
                                  uint64_t *count);
 PP_API size_t pp_count_primes_work(uint64_t limit);

@@ -38,7 +38,9 @@ pp_status pp_count_primes_cpu(uint64_t limit, uint64_t *count)
 
 pp_status pp_count_primes(const pp_gpu *gpu, uint64_t limit, uint64_t *count)
 {
-    if (limit > PP_LARGEST_LIMIT || !pp_is_array(count, 8, 1))
+    if (limit > PP_LARGEST_LIMIT || !pp_is_array(count, 8, 1) ||
+        !PP_APART(1, pp_space(gpu, pp_count_primes_work(limit)),
+                  pp_array(count, 8, 1)))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_sieve(gpu, limit, 256, count));
 }

@@ -3,6 +3,7 @@
 #include "parperf/primes.h"
 #include "parperf/sums.cuh"
 #include <stdlib.h>
+#include <string.h>
 
 constexpr uint32_t THREADS = 512;
 
@@ -54,6 +55,21 @@ static __global__ void sieve(unsigned long long *total, struct plan plan)
         atomicAdd(total, (unsigned long long)count);
 }
 
+constexpr uint32_t BATCH = 480;
+
+struct batch {
+    sieving_prime primes[BATCH];
+};
+
+static __global__ void deliver(sieving_prime *to, batch from, uint32_t count,
+                               uint64_t *total, uint64_t add_back)
+{
+    if (threadIdx.x < count)
+        to[threadIdx.x] = from.primes[threadIdx.x];
+    if (threadIdx.x == 0)
+        *total = add_back;
+}
+
 pp_status pp_sieve(const pp_gpu *gpu, uint64_t limit, uint32_t small,
                    uint64_t *count)
 {
@@ -66,17 +82,16 @@ pp_status pp_sieve(const pp_gpu *gpu, uint64_t limit, uint32_t small,
         plan.tiny += list[i].p < 64;
         plan.small += list[i].p < 64 || list[i].p < small;
     }
-    auto send = [&](void *to, const void *from, size_t bytes) {
-        if (bytes && pp_ok(&call))
-            pp_ok(&call, cudaMemcpyAsync(to, from, bytes,
-                                         cudaMemcpyHostToDevice, call.stream));
-    };
     plan.primes = (sieving_prime *)pp_work(&call, plan.count * sizeof *list);
-    send(plan.primes, list, plan.count * sizeof *list);
-    send(count, &plan.add_back, sizeof *count);
+    for (size_t first = 0; first == 0 || first < plan.count; first += BATCH) {
+        batch some = {};
+        size_t length = smaller(BATCH, plan.count - first);
+        memcpy(some.primes, list + first, length * sizeof *list);
+        pp_launch(&call, deliver, 1, BATCH, 0, plan.primes + first, some,
+                  length, count, plan.add_back);
+    }
     free(list);
-    if (pp_ok(&call))
-        pp_launch(&call, sieve, plan.segments, THREADS, 0,
-                  (unsigned long long *)count, plan);
+    pp_launch(&call, sieve, plan.segments, THREADS, 0,
+              (unsigned long long *)count, plan);
     return pp_end(&call);
 }

@@ -35,9 +35,9 @@ int main(int argc, char **argv)
         try_limit(1000000000, 50847534, nullptr);
         try_limit(100000000000, 4118054813, nullptr);
     }
-    on_gpu<uint64_t> count({7}, 0);
+    on_gpu<uint64_t> count({7}, 0), space({0}, 0);
     uint64_t here = 7;
-    pp_gpu cramped = {nullptr, count.data, 8};
+    pp_gpu cramped = {nullptr, space.data, 8};
     const pp_status refused[] = {
         pp_count_primes(nullptr, PP_LARGEST_LIMIT + 1, count.data),
         pp_count_primes(nullptr, 10, nullptr),
