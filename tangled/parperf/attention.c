@@ -26,6 +26,12 @@ pp_status pp_attention(const pp_gpu *gpu, pp_precision precision, bool causal,
         !pp_is_matrix(v, each, heads * n, dv, dv) ||
         !pp_is_matrix(r, each, heads * m, dv, dv))
         return PP_BAD_ARGUMENT;
+    size_t work = pp_attention_work(precision, heads, m, n, dk, dv);
+    if (!PP_APART(2, pp_space(gpu, work), pp_array(r, each, heads * m * dv),
+                  pp_array(q, each, heads * m * dk),
+                  pp_array(k, each, heads * n * dk),
+                  pp_array(v, each, heads * n * dv)))
+        return PP_BAD_ARGUMENT;
     return heads && m && dv ? PP_WITH_CUDA(pp_attend_at_best(gpu, h)) : PP_OK;
 }
 

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool acceptable(struct trip g)
+static bool acceptable(struct trip g, struct pp_span spare)
 {
     size_t rows = g.rows, columns = g.columns;
     return rows <= 1 << 30 && columns <= 1 << 30 &&
            pp_is_matrix(g.in, 4, rows, columns, g.in_pitch) &&
            pp_is_matrix(g.out, 4, rows, columns, g.out_pitch) &&
-           (g.in != g.out || !rows || !columns);
+           PP_APART(2, spare, pp_matrix(g.out, 4, rows, columns, g.out_pitch),
+                    pp_matrix(g.in, 4, rows, columns, g.in_pitch));
 }
 
 #define WHOLE                                                                \
@@ -22,7 +23,7 @@ pp_status pp_heat(const pp_gpu *gpu, size_t rows, size_t columns, size_t steps,
                   size_t ld_out)
 {
     struct trip g = WHOLE;
-    if (!acceptable(g))
+    if (!acceptable(g, pp_space(gpu, pp_heat_work(rows, columns))))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_heat_cuda(gpu, g, steps, GPU_DEPTH));
 }
@@ -46,7 +47,8 @@ pp_status pp_heat_cpu(size_t rows, size_t columns, size_t steps, float rate,
                       float *spare)
 {
     struct trip g = WHOLE;
-    if (!acceptable(g) || (uintptr_t)spare % 4)
+    if (!acceptable(g, pp_array(spare, 4, rows * columns)) ||
+        (uintptr_t)spare % 4)
         return PP_BAD_ARGUMENT;
     if (!rows || !columns)
         return PP_OK;

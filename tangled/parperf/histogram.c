@@ -17,7 +17,10 @@ pp_status pp_histogram(const pp_gpu *gpu, size_t n, const uint32_t *indices,
 {
     if (n > (size_t)1 << 40 || bins > UINT32_MAX ||
         !pp_is_array(indices, 4, n) || !pp_is_array(values, 4, n) ||
-        !pp_is_array(table, 4, bins))
+        !pp_is_array(table, 4, bins) ||
+        !PP_APART(2, pp_space(gpu, pp_histogram_work(n, bins)),
+                  pp_array(table, 4, bins), pp_array(indices, 4, n),
+                  pp_array(values, 4, n)))
         return PP_BAD_ARGUMENT;
     if (bins == 0)
         return PP_OK;

@@ -12,6 +12,10 @@ pp_status pp_pipeline(const pp_gpu *gpu, size_t n, size_t each, const void *in,
     if (!each || !piece || !stage || n > PTRDIFF_MAX / 4 / each ||
         (n && (!in || !out)))
         return PP_BAD_ARGUMENT;
+    if (!PP_APART(2, pp_space(gpu, pp_pipeline_work(each, smaller(piece, n))),
+                  pp_array(out, each, n),
+                  pp_array(in, each, in == out ? 0 : n)))
+        return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_pipeline_cuda(gpu, n, each, in, out,
                                          smaller(piece, n), stage, context));
 }

@@ -3,11 +3,14 @@
 //
 // Matrices are stored by rows. A leading dimension, such as lda, is the number
 // of elements from the start of one row to the start of the next. Pointers need
-// only the alignment of their elements. An output may not overlap an input. A
-// size of zero is no error, and an array with no elements may be NULL.
+// only the alignment of their elements. A size of zero is no error, and an array
+// with no elements may be NULL. An output or working space that shares a byte
+// with another array of the call is refused, unless the function says
+// otherwise. Two matrices side by side in a wider one share none.
 //
 // No function prints or exits, and all may be called from several threads at
-// once. One that refuses its arguments has written nothing.
+// once. One that refuses its arguments has written nothing. Those for the CPU
+// also work in the child of a fork.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,12 +24,13 @@
 
 typedef enum {
     PP_OK = 0,
-    PP_BAD_ARGUMENT, // a null pointer, a short row, a size past the limit
+    PP_BAD_ARGUMENT, // a null pointer, a short row, a huge size, an overlap
     PP_NO_MEMORY,    // for working space
     PP_NO_DEVICE,    // no GPU or driver, or the library was built without CUDA
     PP_SMALL_WORK,   // the caller's working space is too small
     PP_UNSUPPORTED,  // this GPU cannot run the kernels that were built
     PP_CUDA_ERROR,   // any other, such as a crash of an earlier kernel
+    PP_OVERFLOW,     // some results did not fit their type, and are marked
 } pp_status;
 
 // A few words on a status. Never NULL.

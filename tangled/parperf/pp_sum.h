@@ -11,5 +11,6 @@ PP_API pp_status pp_sum(const pp_gpu *gpu, size_t n, const float *x,
                         float *sum);
 PP_API size_t pp_sum_work(size_t n);
 
-// The same on OpenMP's threads. It adds in doubles, and rounds once.
+// The sum on OpenMP's threads. It adds in doubles, in no fixed order, and
+// rounds once.
 PP_API pp_status pp_sum_cpu(size_t n, const float *x, float *sum);

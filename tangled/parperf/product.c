@@ -18,6 +18,15 @@ bool pp_describe(struct product *g, bool transpose_a, bool transpose_b,
            pp_is_matrix(c, 4, m, n, ldc);
 }
 
+bool pp_factors_apart(const struct product *g, struct pp_span work)
+{
+    bool a = g->transposed_a, b = g->transposed_b;
+    return PP_APART(
+        2, work, pp_matrix(g->c, 4, g->m, g->p, g->ldc),
+        pp_matrix(g->a, 4, a ? g->n : g->m, a ? g->m : g->n, g->lda),
+        pp_matrix(g->b, 4, b ? g->p : g->n, b ? g->n : g->p, g->ldb));
+}
+
 const struct products *pp_products(enum pp_vectors kind)
 {
     extern const struct products pp_portable_products;
@@ -61,7 +70,8 @@ pp_status pp_sgemm_cpu(bool transpose_a, bool transpose_b, size_t m, size_t n,
     struct product g;
     struct blocks size = {BLOCK_ROWS, BLOCK_TERMS, BLOCK_COLUMNS};
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
-                     ldb, beta, c, ldc))
+                     ldb, beta, c, ldc) ||
+        !pp_factors_apart(&g, pp_space(NULL, 0)))
         return PP_BAD_ARGUMENT;
     if (g.n && is_thin(m, n))
         return pp_multiply_apart(&g, pp_widest_vectors());
@@ -81,6 +91,9 @@ pp_status pp_sgemm_fp32(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
     struct product g;
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
                      ldb, beta, c, ldc))
+        return PP_BAD_ARGUMENT;
+    size_t work = pp_sgemm_fp32_work(transpose_a, transpose_b, m, n, g.n);
+    if (!pp_factors_apart(&g, pp_space(gpu, work)))
         return PP_BAD_ARGUMENT;
     return m && n ? PP_WITH_CUDA(pp_multiply_fp32(gpu, g)) : PP_OK;
 }

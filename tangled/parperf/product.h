@@ -59,3 +59,5 @@ C_LINKAGE pp_status pp_multiply_fp32(const pp_gpu *, struct product);
 C_LINKAGE bool pp_describe(struct product *, bool, bool, size_t, size_t, size_t,
                            float, const float *, size_t, const float *, size_t,
                            float, float *, size_t);
+// Whether C and the working space are clear of the factors, and of each other.
+C_LINKAGE bool pp_factors_apart(const struct product *, struct pp_span work);

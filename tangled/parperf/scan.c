@@ -2,15 +2,27 @@
 #include "parperf/scan.h"
 #include <omp.h>
 
-static bool both_arrays(const void *x, const void *y, size_t n)
+static bool can_scan(const pp_gpu *gpu, size_t n, const void *x, void *sums)
 {
-    return pp_is_array(x, 4, n) && pp_is_array(y, 4, n);
+    return pp_is_array(x, 4, n) && pp_is_array(sums, 4, n) &&
+           PP_APART(2, pp_space(gpu, pp_scan_work(n)), pp_array(sums, 4, n),
+                    pp_array(x, 4, x == sums ? 0 : n));
+}
+
+static bool can_select(const pp_gpu *gpu, size_t n, const void *x,
+                       const uint8_t *flags, void *kept, uint64_t *count)
+{
+    return pp_is_array(x, 4, n) && pp_is_array(kept, 4, n) &&
+           pp_is_array(count, 8, 1) &&
+           PP_APART(3, pp_space(gpu, pp_select_work(n)), pp_array(kept, 4, n),
+                    pp_array(count, 8, 1), pp_array(x, 4, n),
+                    pp_array(flags, 1, n));
 }
 
 pp_status pp_scan_cpu(bool exclusive, size_t n, const uint32_t *x,
                       uint32_t *sums)
 {
-    if (!both_arrays(x, sums, n))
+    if (!can_scan(NULL, n, x, sums))
         return PP_BAD_ARGUMENT;
     uint32_t totals[omp_get_max_threads()];
     // scan on all the cores
@@ -38,7 +50,7 @@ pp_status pp_scan_cpu(bool exclusive, size_t n, const uint32_t *x,
 pp_status pp_scan(const pp_gpu *gpu, bool exclusive, size_t n,
                   const uint32_t *x, uint32_t *sums)
 {
-    if (!both_arrays(x, sums, n))
+    if (!can_scan(gpu, n, x, sums))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_scan_cuda(gpu, exclusive, n, x, sums));
 }
@@ -47,7 +59,7 @@ pp_status pp_select(const pp_gpu *gpu, size_t n, const uint32_t *x,
                     uint32_t low, uint32_t high, uint32_t *kept,
                     uint64_t *count)
 {
-    if (!both_arrays(x, kept, n) || !pp_is_array(count, 8, 1))
+    if (!can_select(gpu, n, x, NULL, kept, count))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(
         pp_select_cuda(gpu, n, x, NULL, low, high, kept, count));
@@ -56,8 +68,7 @@ pp_status pp_select(const pp_gpu *gpu, size_t n, const uint32_t *x,
 pp_status pp_select_flagged(const pp_gpu *gpu, size_t n, const void *x,
                             const uint8_t *flags, void *kept, uint64_t *count)
 {
-    if (!both_arrays(x, kept, n) || !pp_is_array(flags, 1, n) ||
-        !pp_is_array(count, 8, 1))
+    if (!pp_is_array(flags, 1, n) || !can_select(gpu, n, x, flags, kept, count))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_select_cuda(gpu, n, x, flags, 0, 0, kept, count));
 }

@@ -11,6 +11,9 @@ pp_status pp_sgemm(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
                      ldb, beta, c, ldc))
         return PP_BAD_ARGUMENT;
+    size_t work = pp_sgemm_work(transpose_a, transpose_b, m, n, g.n);
+    if (!pp_factors_apart(&g, pp_space(gpu, work)))
+        return PP_BAD_ARGUMENT;
     if (g.n == 0)
         return m && n ? PP_WITH_CUDA(pp_multiply_fp32(gpu, g)) : PP_OK;
     struct allowed any = {DIRECT, PIPELINED, 0};

@@ -8,7 +8,10 @@ static pp_status sort(const pp_gpu *gpu, const pp_order *order,
     unsigned bits = s.order.bits, type = s.order.type;
     if (type > PP_FLOAT || bits > 32 || (bits % 32 && type != PP_UNSIGNED) ||
         !pp_is_array(s.keys, 4, s.n) || !pp_is_array(s.sorted, 4, s.n) ||
-        (s.n && s.keys == s.sorted))
+        !PP_APART(
+            3, pp_space(gpu, pp_sort_work(s.n, s.value_bytes)),
+            pp_array(s.sorted, 4, s.n), pp_array(s.moved, s.value_bytes, s.n),
+            pp_array(s.keys, 4, s.n), pp_array(s.values, s.value_bytes, s.n)))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(pp_sort_cuda(gpu, &s));
 }
@@ -26,7 +29,7 @@ pp_status pp_sort_pairs(const pp_gpu *gpu, const pp_order *order, size_t n,
 {
     if ((value_bytes != 4 && value_bytes != 8) ||
         !pp_is_array(values, value_bytes, n) ||
-        !pp_is_array(moved, value_bytes, n) || (n && values == moved))
+        !pp_is_array(moved, value_bytes, n))
         return PP_BAD_ARGUMENT;
     return sort(gpu, order,
                 (struct sorting){.n = n,

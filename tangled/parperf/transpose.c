@@ -15,7 +15,9 @@ static pp_status transpose(const pp_gpu *gpu, bool pairs, size_t rows,
         return PP_OK;
     if ((rows | columns | ld_in | ld_out) > PTRDIFF_MAX ||
         !pp_is_matrix(in, 4, rows, floats * columns, floats * ld_in) ||
-        !pp_is_matrix(out, 4, columns, floats * rows, floats * ld_out))
+        !pp_is_matrix(out, 4, columns, floats * rows, floats * ld_out) ||
+        !PP_APART(1, pp_matrix(out, 4 * floats, columns, rows, ld_out),
+                  pp_matrix(in, 4 * floats, rows, columns, ld_in)))
         return PP_BAD_ARGUMENT;
     return PP_WITH_CUDA(
         pp_transpose_cuda(gpu, pairs, rows, columns, in, ld_in, out, ld_out));

@@ -173,7 +173,8 @@ static void try_refusals()
            "2^32 keys");
     SUCCEEDS(call(nullptr, PP_FP32, 0, 1, 1, nullptr));
     EXPECT(r.fetch()[0] == 7, "a refusal wrote something");
-    pp_gpu cramped = {nullptr, x.data, 1};
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 1};
     pp_status status = call(&cramped, PP_FP32, 1, 1, 1, x.data);
     // A card without the tensor cores needs no working space.
     EXPECT(status == PP_SMALL_WORK ? r.fetch()[0] == 7 : r.fetch()[0] == 1,

@@ -65,7 +65,8 @@ int main(int argc, char **argv)
     if (large_wanted(argc, argv))
         try_plate({2001, 4503, 63, 4504, 4511, 0.25F}, 0, nullptr);
     on_gpu<float> x(floats(9, 1), 0), y(floats(9, 7), 0);
-    pp_gpu cramped = {nullptr, x.data, 1};
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 1};
     EXPECT(pp_heat(nullptr, 3, 3, 1, 0.1F, x.data, 2, y.data, 3) ==
                PP_BAD_ARGUMENT,
            "a short row");

@@ -50,10 +50,14 @@ int main(int argc, char **argv)
     };
     for (const pp_status &status : refused)
         EXPECT(status == PP_BAD_ARGUMENT, "case %td", &status - refused);
-    pp_gpu cramped = {nullptr, val.data, 8};
-    EXPECT(pp_histogram(&cramped, enough, ind.data, val.data, 50021,
-                        table.data) == PP_SMALL_WORK,
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 8};
+    on_gpu<uint32_t> many(std::vector<uint32_t>(enough), 0);
+    on_gpu<float> wide(std::vector<float>(50021, 7), 0);
+    EXPECT(pp_histogram(&cramped, enough, many.data, (float *)many.data, 50021,
+                        wide.data) == PP_SMALL_WORK,
            "8 bytes");
+    EXPECT(wide.fetch()[0] == 7, "too little space, yet it wrote something");
     EXPECT(table.fetch()[0] == 7, "a refusal wrote something");
     puts("ok");
 }

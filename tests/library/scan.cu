@@ -83,7 +83,8 @@ int main(int argc, char **argv)
         keep_more_than_32_bits_can_count();
     }
     on_gpu<uint32_t> x({1, 2, 3}, 0);
-    pp_gpu cramped = {nullptr, x.data, 1};
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 1};
     EXPECT(pp_scan(nullptr, false, 3, x.data, nullptr) == PP_BAD_ARGUMENT, "y");
     EXPECT(pp_scan_cpu(false, 3, nullptr, nullptr) == PP_BAD_ARGUMENT, "CPU");
     EXPECT(pp_select(nullptr, 0, nullptr, 0, 1, nullptr, nullptr) ==

@@ -75,7 +75,8 @@ int main(int argc, char **argv)
         try_sort<uint64_t>(5000011, {PP_SIGNED, false, 0}, nullptr);
     }
     on_gpu<uint32_t> x({3, 1, 2}, 0), y({7, 7, 7}, 0);
-    pp_gpu cramped = {nullptr, x.data, 1};
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 1};
     for (pp_order bad : {pp_order{PP_FLOAT, false, 8},
                          {PP_UNSIGNED, false, 33},
                          {PP_UNSIGNED, false, -1},

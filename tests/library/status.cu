@@ -2,7 +2,7 @@
 
 int main()
 {
-    for (int status = PP_OK; status <= PP_CUDA_ERROR; status++)
+    for (int status = PP_OK; status <= PP_OVERFLOW; status++)
         for (int other = PP_OK; other < status; other++)
             EXPECT(strcmp(pp_status_text((pp_status)status),
                           pp_status_text((pp_status)other)) != 0,

@@ -41,7 +41,8 @@ int main(int argc, char **argv)
     if (large_wanted(argc, argv))
         try_length(100000007, nullptr);
     on_gpu<float> x({1, INFINITY, 2}, 0), sum({7}, 0);
-    pp_gpu cramped = {nullptr, x.data, 1};
+    on_gpu<uint64_t> space({0}, 0);
+    pp_gpu cramped = {nullptr, space.data, 1};
     EXPECT(pp_sum(nullptr, 3, nullptr, sum.data) == PP_BAD_ARGUMENT,
            "no values");
     EXPECT(pp_sum(nullptr, 3, x.data, nullptr) == PP_BAD_ARGUMENT, "no sum");
