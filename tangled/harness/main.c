@@ -5,6 +5,7 @@
 #include "harness/ladder.h"
 #include "harness/options.h"
 #include "harness/print.h"
+#include "harness/seal.h"
 #include "harness/team.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@
 
 static enum status finish(bool right)
 {
+    if (team_rank() == 0)
+        print_sealed_rows();
     if (fflush(stdout) != 0 || ferror(stdout))
         die(BAD_INPUT, "cannot write to standard output");
     team_finish();

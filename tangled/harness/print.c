@@ -4,6 +4,7 @@
 #include "harness/host.h"
 #include "harness/ladder.h"
 #include "harness/options.h"
+#include "harness/seal.h"
 #include "harness/team.h"
 #include <math.h>
 #include <stdarg.h>
@@ -60,29 +61,29 @@ static const char csv_header[] =
 
 static void print_quoted(const char *text)
 {
-    fputs(",\"", stdout);
+    fputs(",\"", csv_file());
     for (; *text; text++)
-        printf("%s%c", *text == '"' ? "\"" : "", *text);
-    putchar('"');
+        fprintf(csv_file(), "%s%c", *text == '"' ? "\"" : "", *text);
+    fputc('"', csv_file());
 }
 
 static void print_csv_row(const struct table *table, const struct trial *t)
 {
     const struct rung *r = t->rung;
-    printf("%s,%s,%s,%s,%s,%d,%s,", r->name, roles[role_of(t)],
-           devices[r->device], size_text(table->size),
-           settings(t, table->label), t->threads * team_size(),
-           verdict_word(t));
+    fprintf(csv_file(), "%s,%s,%s,%s,%s,%d,%s,", r->name, roles[role_of(t)],
+            devices[r->device], size_text(table->size),
+            settings(t, table->label), t->threads * team_size(),
+            verdict_word(t));
     if (!r->yardstick)
-        printf("%.3g", t->verdict.error);
+        fprintf(csv_file(), "%.3g", t->verdict.error);
     if (t->samples)
-        printf(",%.6g,%.6g,%.6g,%.3g,%d,%.6g", t->seconds, t->low, t->high,
-               (t->high - t->low) / t->seconds, t->samples,
-               t->work.amount / t->seconds);
+        fprintf(csv_file(), ",%.6g,%.6g,%.6g,%.3g,%d,%.6g", t->seconds, t->low,
+                t->high, (t->high - t->low) / t->seconds, t->samples,
+                t->work.amount / t->seconds);
     else
-        fputs(",,,,,0,", stdout);
-    printf(",%.17g,%s,%ju,%d,%d", t->work.amount, t->work.unit,
-           (uintmax_t)options.seed, CSV_FORMAT, TIMING_METHOD);
+        fputs(",,,,,0,", csv_file());
+    fprintf(csv_file(), ",%.17g,%s,%ju,%d,%d", t->work.amount, t->work.unit,
+            (uintmax_t)options.seed, CSV_FORMAT, TIMING_METHOD);
     print_quoted(r->device == GPU ? gpu_name() : host_name());
     print_quoted(r->device == GPU ? gpu_compiler() : host_compiler());
     print_quoted(t->library);
@@ -92,7 +93,7 @@ static void print_csv_row(const struct table *table, const struct trial *t)
 static const char counts_header[] =
     ",kernel,launches,load_requests,load_sectors,store_requests,store_sectors,"
     "shared_load_passes,shared_store_passes,atomic_requests,atomics,"
-    "longest_warp";
+    "longest_warp,shuffles,chain_launches,chain_bytes";
 
 // Each row of a profile follows a copy of the rung's. With none, it is blank.
 static void print_profile_rows(const struct table *table, const struct trial *t)
@@ -101,10 +102,10 @@ static void print_profile_rows(const struct table *table, const struct trial *t)
     do {
         int length = (int)strcspn(row, "\n");
         print_csv_row(table, t);
-        printf(",%.*s", length, row);
+        fprintf(csv_file(), ",%.*s", length, row);
         for (const char *c = options.profile; !length && *c; c++)
-            fputs(*c == ',' ? "," : "", stdout);
-        putchar('\n');
+            fputs(*c == ',' ? "," : "", csv_file());
+        fputc('\n', csv_file());
         row += length + (length > 0);
     } while (*row);
 }
@@ -123,8 +124,8 @@ static void print_csv_rows(const struct table *table, const struct trial *t)
         if (options.counting)
             print_quoted(t->kernels[k].name);
         for (int c = 0; options.counting && c < COUNTERS; c++)
-            printf(",%ju", (uintmax_t)t->kernels[k].counts[c]);
-        putchar('\n');
+            fprintf(csv_file(), ",%ju", (uintmax_t)t->kernels[k].counts[c]);
+        fputc('\n', csv_file());
     }
 }
 
@@ -214,10 +215,10 @@ static void print_heading(const struct table *table)
 {
     static bool header_printed;
     if (options.csv && !header_printed)
-        printf("%s%s%s\n", csv_header, options.profile ? "," : "",
-               options.profile    ? options.profile
-               : options.counting ? counts_header
-                                  : "");
+        fprintf(csv_file(), "%s%s%s\n", csv_header, options.profile ? "," : "",
+                options.profile    ? options.profile
+                : options.counting ? counts_header
+                                   : "");
     header_printed = true;
     if (options.csv)
         return;

@@ -6,6 +6,7 @@
 #include "harness/limits.h"
 #include "harness/options.h"
 #include "harness/print.h"
+#include "harness/seal.h"
 #include "harness/team.h"
 #include <omp.h>
 #include <setjmp.h>
@@ -83,9 +84,11 @@ static double run_once(const struct rung *rung, struct job *job)
     team_barrier();
     if (rung->device == GPU)
         gpu_start();
+    clock_threads(rung, -1);
     double start = now();
     rung->run(job);
     double seconds = rung->device == GPU ? gpu_stop() : now() - start;
+    clock_threads(rung, +1);
     return team_max(claimed >= 0 ? claimed : seconds);
 }
 
@@ -139,6 +142,7 @@ static void check_and_time(struct trial *t, struct job *job)
 {
     if (options.profile) // a check may have launched kernels of its own
         free(simulator_take_profiles(false));
+    simulator_take_counts(t->kernels);
     double first = run_once(t->rung, job);
     if (options.profile && t->rung->device == GPU) {
         if (!options.csv)

@@ -13,6 +13,9 @@ enum count {
     ATOMICS_BY_WARP,
     ATOMICS_BY_THREAD,
     LONGEST_WARP, // the requests of each block's busiest warp
+    SHUFFLES_BY_WARP,
+    CHAIN_LAUNCHES, // the most that must run in turn, up to this kernel's last
+    CHAIN_BYTES,    // likewise, of copies
     COUNTS
 };
 

@@ -64,6 +64,7 @@ enum { MOST_STREAMS = 1024 };
 
 struct view {
     uint32_t done[MOST_STREAMS];
+    uint64_t launches, bytes; // in the longest chains of work that lead here
 };
 
 struct work {

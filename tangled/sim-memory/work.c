@@ -12,6 +12,8 @@ void merge_views(struct view *into, const struct view *other)
 {
     for (int s = 0; s < streams_seen; s++)
         into->done[s] = MAX(into->done[s], other->done[s]);
+    into->launches = MAX(into->launches, other->launches);
+    into->bytes = MAX(into->bytes, other->bytes);
 }
 
 const struct work *unfinished(const struct view *view, uint64_t serial)

@@ -5,6 +5,7 @@
 #pragma GCC visibility pop
 
 static bool counts_wanted;
+struct view counted_from;
 
 void gpusim_embed(uint64_t seed, bool count, const int *grid_limits)
 {
@@ -31,6 +32,7 @@ int gpusim_capability(void)
 const char *gpusim_take_counts(uint64_t counts[COUNTS])
 {
     struct kernel *first = counts_wanted ? take_first_counted() : NULL;
+    counted_from = host_view;
     if (!first)
         return NULL;
     memcpy(counts, first->counts, sizeof first->counts);

@@ -11,7 +11,7 @@ bool gpusim_choose_card(const char *name);
 int gpusim_capability(void); // 90 for 9.0
 // Gives and clears the counts of one kernel, in the order of their first
 // launches, and returns its name. NULL if there are no more.
-const char *gpusim_take_counts(uint64_t counts[10]);
+const char *gpusim_take_counts(uint64_t counts[13]);
 // Call this before gpusim_embed, and the card keeps its real size. Returns the
 // names of a profile's columns.
 const char *gpusim_profile(void);

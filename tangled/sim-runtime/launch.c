@@ -123,8 +123,11 @@ static void run(struct kernel *k, const struct shape *s, cudaStream_t stream,
     if (l.failure)
         abort_device(l.asserted ? cudaErrorAssert : cudaErrorLaunchFailure,
                      l.failure);
+    l.counts[CHAIN_LAUNCHES] = ++stream->view.launches - counted_from.launches;
+    l.counts[CHAIN_BYTES] = stream->view.bytes - counted_from.bytes;
     for (int c = 0; settings.counting && c < COUNTS; c++)
-        k->counts[c] += l.counts[c];
+        k->counts[c] = c < CHAIN_LAUNCHES ? k->counts[c] + l.counts[c]
+                                          : MAX(k->counts[c], l.counts[c]);
     if (settings.counting && !k->first_counted)
         k->first_counted = l.work->first;
     if (workspace)

@@ -63,6 +63,7 @@ void prepare_profile(void);
 void sample_blocks(struct launch *);
 struct trace *kept_trace(void);
 extern bool a_kernel_has_run;
+extern struct view counted_from; // the host's, when the counts were last taken
 cudaError_t copy_box(const char *name, struct cudaPitchedPtr to,
                      struct cudaPitchedPtr from, struct cudaExtent,
                      enum cudaMemcpyKind, cudaStream_t);

@@ -133,6 +133,7 @@ static cudaError_t transfer(struct transfer t)
         b && !host_can_reach(b) && (t.fills || (a && !host_can_reach(a)));
     t.waits = !b || (!ends(t.name, "Async") && !within);
     const struct work *work = begin_work(&s->view, s->number, 1, t.name);
+    s->view.bytes += t.fills ? 0 : t.size.width * t.size.height * t.size.depth;
     for (size_t z = 0; z < t.size.depth; z++)
         for (size_t y = 0; y < t.size.height; y++)
             move_row(&t, work,

@@ -67,6 +67,7 @@ void retry_meetings(struct warp *w)
 static void shuffle(struct warp *w, const struct instruction *in, lanes mask)
 {
     enum { BY_UP, BY_DOWN, BUTTERFLY };
+    w->block->counts[SHUFFLES_BY_WARP]++;
     lanes inside = 0, unset = 0;
     uint8_t origin = w->offer_origin;
     EACH_LANE (l, mask) {
