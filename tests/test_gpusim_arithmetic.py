@@ -1,4 +1,4 @@
-"""gpusim's instructions give the results that were recorded on an H100.
+"""gpusim's instructions give the results that were recorded on an H100 or an H200.
 
 Each NAME.txt in tests/gpusim/recorded is what NAME.cu printed there, built by
 nvcc -std=c++17 -gencode=arch=compute_90a,code=sm_90a. To find the operands behind
@@ -9,7 +9,7 @@ import pytest
 from conftest import GPUSIM, ROOT, run, suits_the_toolkit
 
 FOLDER = ROOT / "tests/gpusim/recorded"
-EXACT = sorted({path.stem for path in FOLDER.glob("*.cu")} - {"approximate"})
+EXACT = sorted({path.stem for path in FOLDER.glob("*.cu")} - {"approximate", "edges"})
 
 
 def both(name):
@@ -38,6 +38,21 @@ def tolerance(name):
     stem = name.split("/")[0]
     single = "f32" in name or (stem.endswith("f") and stem not in ("erf", "normcdf"))
     return 2.0 ** (-21 if single else -50)
+
+
+def test_approximations_leave_the_true_value_where_the_gpu_does():
+    """PTX bounds the absolute error of a sine, and of a logarithm near zero."""
+    simulated, recorded = both("edges")
+    assert len(recorded) > 15 and list(simulated) == list(recorded)
+    for name, values in recorded.items():
+        near = 2.0**-20 if name[:3] in ("sin", "cos", "lg2") else 3e-45
+        expected = pytest.approx(
+            list(map(float, values)),
+            rel=tolerance(f"{name}.f32"),
+            abs=near,
+            nan_ok=True,
+        )
+        assert list(map(float, simulated[name])) == expected, name
 
 
 def test_approximate_results_are_close():
