@@ -37,12 +37,15 @@ mkdir -p "$1/bin" && cp fake/nvcc "$1/bin"
 def book(tmp_path):
     project = Project(tmp_path)
     project.write("tangled/x/program.mk", "LIBRARIES = cuda hopper\n")
+    project.write("tangled/sim-runtime/x.c", "")
     scripts = {"nvidia-smi": SMI, "nvcc": NVCC, "dpkg-query": DPKG_QUERY}
     scripts.update({"micromamba": FETCH, "g++-9": "#!/bin/sh\necho g++ 9\n"})
     for name, text in scripts.items():
         project.write(f"fake/{name}", text)
         (tmp_path / "fake" / name).chmod(0o755)
     project.write("tools/setup_cuda11.sh", FETCH)
+    shutil.copy(tmp_path / "fake/g++-9", tmp_path / "fake/g++-11")
+    shutil.copy(tmp_path / "fake/g++-9", tmp_path / "fake/apt-cache")
     return project
 
 
@@ -71,6 +74,15 @@ def test_setup_replaces_a_toolkit_only_if_it_does_not_suit(book):
     script(book, "setup", CUDA="1", DRIVER="535", RELEASE="12.2")
     assert not (book.root / ".toolkit").exists()
     assert "CUDA 12.4" in script(book, "setup", CUDA="1", DRIVER="535").stdout
+
+
+@pytest.mark.parametrize("glibc, release", [("2.36", "13.0"), ("2.43", "13.3")])
+def test_setup_fetches_an_nvcc_if_the_systems_compiles_nothing(book, glibc, release):
+    book.write("fake/getconf", f"#!/bin/sh\necho glibc {glibc}\n")
+    book.write("fake/micromamba", '#!/bin/sh\necho "$@"\n')
+    (book.root / "fake/getconf").chmod(0o755)
+    assert f"cuda-version={release}" in script(book, "setup", TAKES="nothing").stdout
+    assert "cuda-version" not in script(book, "setup").stdout
 
 
 def test_setup_says_when_no_toolkit_will_do(book):

@@ -63,6 +63,16 @@ card_is_too_old() {
         "and the GPU rungs need 7.5 or later: they will run only on the simulator" >&2
 }
 
+# nvcc hands the name of this folder to a shell, which would run a command in it.
+safe_for_nvcc() {
+    # shellcheck disable=SC2016 # these are the characters to look for
+    case $(pwd -P) in *'$('* | *'${'* | *'`'* | *'"'*)
+        echo 'nvcc cannot work in a folder whose path holds $(, ${, ` or "' >&2
+        return 1
+        ;;
+    esac
+}
+
 # release_of NVCC prints, for instance, 12.4.
 release_of() {
     "$1" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p'

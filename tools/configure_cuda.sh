@@ -3,21 +3,11 @@
 # shellcheck source=tools/card.sh
 . tools/card.sh
 
-# nvcc hands the name of this folder to a shell, which would run a command in it.
-safe_for_nvcc() {
-    # shellcheck disable=SC2016 # these are the characters to look for
-    case $(pwd -P) in *'$('* | *'${'* | *'`'* | *'"'*)
-        echo 'nvcc cannot work in a folder whose path holds $(, ${, ` or "' >&2
-        return 1
-        ;;
-    esac
-}
-
 # Does $nvcc compile a kernel with this host compiler? A success is remembered,
 # for the trial takes seconds. What went wrong is left in $said.
 compiles_with() {
     said="$1 is not installed"
-    version=$($1 --version 2>/dev/null) || return 1
+    version=$("$1" --version 2>/dev/null) || return 1
     key=$BUILD/probes/$(echo "$nvcc $("$nvcc" --version) $1 $version" | cksum | tr -d ' ')
     [ ! -f "$key" ] || return 0
     mkdir -p "$BUILD/probes"
@@ -36,7 +26,8 @@ find_host_compiler() {
     first=${first:-$said}
     if [ -z "$cxx_named" ]; then
         for host in g++-15 g++-14 g++-13 g++-12 g++-11 g++-10 g++-9 g++-8 \
-            "$(dirname "$(realpath "$nvcc")")/$(uname -m)-conda-linux-gnu-g++"; do
+            "$(dirname "$(realpath "$nvcc")")/$(uname -m)-conda-linux-gnu-g++" \
+            "$PWD/.toolkit/gcc-11/bin/$(uname -m)-conda-linux-gnu-g++"; do
             compiles_with "$host" && return
         done
     fi
@@ -129,7 +120,9 @@ in_c() {
 describe_simulator() {
     [ -d tangled/sim-runtime ] && [ "$(uname)" = Linux ] && safe_for_nvcc ||
         return 0
-    nvcc=$(find_nvcc .toolkit/nvcc/bin) && find_host_compiler || return 0
+    { nvcc=$(find_nvcc .toolkit/nvcc/bin) && find_host_compiler; } ||
+        { nvcc=.toolkit/nvcc/bin/nvcc && [ -x $nvcc ] && find_host_compiler; } ||
+        return 0
     include=$(toolkit_headers)
     echo "CAN_SIMULATE := yes"
     echo "SIM_NVCC := '$nvcc'"

@@ -7,7 +7,7 @@ set -eu
 . tools/card.sh
 
 packages="gcc g++ binutils libc6-dev make pkg-config python3 noweb gnuplot-nox
-libopenblas-dev libprimesieve-dev"
+libopenblas-dev libprimesieve-dev bubblewrap"
 typesetting="pandoc texlive-latex-recommended texlive-fonts-recommended lmodern
 poppler-utils fontconfig fonts-texgyre fonts-dejavu-core fonts-wqy-microhei"
 testing="python3-pytest python3-pytest-xdist ccache"
@@ -47,10 +47,32 @@ conda_install() {
         return
     done
     # With no conda on the machine, use the conda project's own library.
-    apt_install python3-venv ca-certificates
-    /usr/bin/python3 -m venv .toolkit/installer
-    .toolkit/installer/bin/pip install --quiet 'py-rattler>=0.15,<1'
-    .toolkit/installer/bin/python tools/conda_install.py "$prefix" "$@"
+    apt_install ca-certificates
+    python3 -m pip --version >/dev/null 2>&1 || apt_install python3-pip
+    python3 -m pip install --quiet --upgrade --target .toolkit/installer \
+        'py-rattler>=0.15,<1'
+    PYTHONPATH=.toolkit/installer python3 tools/conda_install.py "$prefix" "$@"
+}
+
+# glibc 2.42 declares functions such as rsqrt, and older compilers of NVIDIA's
+# contradict it. A whole toolkit avoids that, for it has a g++ with its own headers.
+release_for_simulator() {
+    minor=$(getconf GNU_LIBC_VERSION | cut -d . -f 2)
+    if [ "$minor" -lt 42 ]; then echo 13.0; else echo 13.3; fi
+}
+
+can_simulate() {
+    sh tools/configure.sh 2>/dev/null && grep -q '^CAN_SIMULATE' "${BUILD:-build}/config.mk"
+}
+
+# CUDA 11.8 takes no later g++, and Debian 13 has none so old.
+fetch_gcc_11() {
+    command -v g++-11 >/dev/null || as_root apt-get update -qq || true
+    if apt-cache policy g++-11 | grep -q 'Candidate: [0-9]'; then
+        apt_install g++-11
+    else
+        conda_install gcc-11 gxx_impl_linux-64=11
+    fi
 }
 
 # The newest release that the driver can run, among those that know the card.
@@ -78,7 +100,7 @@ fetch_toolkit() {
     [ ! -x ".toolkit/cuda-$1/bin/nvcc" ] || return 0
     echo "installing: CUDA $1, into .toolkit/cuda-$1"
     if [ "$1" = 11.8 ]; then
-        apt_install g++-11
+        fetch_gcc_11
         sh tools/setup_cuda11.sh ".toolkit/cuda-$1"
     else
         conda_install "cuda-$1" cuda-nvcc cuda-cudart-dev libcublas-dev cuda-cccl \
@@ -137,9 +159,9 @@ case ${CUDA:-0} in
     ;;
 esac
 # The simulator needs only the compiler and the runtime's headers.
-if ! find_nvcc .toolkit/nvcc/bin >/dev/null; then
+if ! can_simulate && safe_for_nvcc; then
     echo "installing: nvcc, for the simulator (about 100 MB)"
-    conda_install nvcc cuda-nvcc-impl cuda-version=13.0
+    conda_install nvcc cuda-nvcc-impl "cuda-version=$(release_for_simulator)"
 fi
 if [ "${FUTHARK:-0}" != 0 ] &&
     ! PATH=$PATH:.toolkit/futhark/bin command -v futhark >/dev/null; then
