@@ -22,7 +22,7 @@ from .results import COUNTERS
 EXERCISES = Path("exercises")
 DECLARATION = "exercise.ini"
 BORROWED = ".borrowed"
-ONLY_SIMULATED = ("atomics", "longest_warp")
+ONLY_SIMULATED = "atomics longest_warp shuffles chain_launches chain_bytes".split()
 ANSWERS = "answers.md"
 QUESTIONS = """\
 ## How does your code work?
@@ -44,8 +44,8 @@ class Hole:
     start: str
     rungs: str
     uses: list[str]
-    counts: list[str]
-    count: list[str]
+    without: list[str]
+    counts: list[tuple[list[str], list[str]]]  # what to count, with which arguments
     kernel: str
     time: list[str]
     estimate: list[str]
@@ -64,6 +64,11 @@ def hole_in(section: configparser.SectionProxy) -> Hole:
     def needed(key: str) -> str:
         return section.parser.get(section.name, key)
 
+    def lines(key: str) -> list[list[str]]:
+        return [shlex.split(x) for x in section.get(key, "").splitlines() if x]
+
+    runs = lines("count")
+    counters = lines("counts") if len(runs) > 1 else [arguments("counts")]
     hole = Hole(
         name=section.name,
         chunk=needed("chunk"),
@@ -71,22 +76,22 @@ def hole_in(section: configparser.SectionProxy) -> Hole:
         start=section.get("start", ""),
         rungs=needed("rung"),
         uses=section.get("uses", "").split(),
-        counts=section.get("counts", "").split(),
-        count=arguments("count"),
+        without=arguments("without"),
+        counts=list(zip(counters, runs)),
         kernel=section.get("kernel", ""),
         time=arguments("time"),
-        estimate=arguments("estimate") or arguments("count"),
-        checks=[shlex.split(x) for x in section.get("check", "").splitlines() if x],
+        estimate=arguments("estimate") or (runs[0] if runs else []),
+        checks=lines("check"),
         slowest=section.getfloat("slowest", math.inf),
         ranks=section.getint("ranks", 1),
         shared=arguments("shared"),
         breaks=arguments("breaks"),
         clauses=section.get("clauses", ""),
     )
-    if unknown := set(hole.counts) - {*COUNTERS, *ONLY_SIMULATED}:
+    if unknown := {*arguments("counts")} - {*COUNTERS, *ONLY_SIMULATED}:
         raise ValueError(f"[{hole.name}]: the simulator has no count {min(unknown)}")
-    if hole.counts and not hole.count:
-        raise ValueError(f"[{hole.name}]: counts needs the arguments in count")
+    if arguments("counts") and len(counters) != len(runs):
+        raise ValueError(f"[{hole.name}]: counts needs its arguments in count")
     if not hole.slowest >= 1 or (hole.slowest < math.inf and not hole.time):
         raise ValueError(f"[{hole.name}]: slowest is at least 1, and needs time")
     if not 1 <= hole.ranks <= 16:
@@ -104,6 +109,10 @@ def read_holes(path: Path) -> list[Hole]:
     if not holes:
         raise BookError(f"{path} declares no holes")
     return holes
+
+
+def holes_of(program: str) -> list[Hole]:
+    return read_holes(TANGLED / program / DECLARATION)
 
 
 def exercise_names() -> list[str]:

@@ -1,7 +1,4 @@
-"""Run a reader's code, and stop it if it takes too much time, memory or output.
-
-This guards against mistakes. It is no sandbox: see docs/teaching.md.
-"""
+"""Run a reader's code, and stop it if it takes too much time, memory or output."""
 
 from __future__ import annotations
 
@@ -11,20 +8,26 @@ import resource
 import signal
 import subprocess
 import tempfile
-import time
+import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Callable, Mapping, Sequence
+from typing import Mapping, NamedTuple, Sequence
 
 from .project import BookError
 
-MOST_OUTPUT = 64 << 20  # bytes
-LARGEST_FILE = 1 << 30
-PAGE = resource.getpagesize()
+# CUDA, threads' stacks and the simulator reserve addresses that they never fill.
+UNFILLED_MEGABYTES = 1000
 
 
 class Stopped(Exception):
     """Says which limit a command passed."""
+
+
+class Limits(NamedTuple):
+    seconds: int
+    megabytes: int
+    file_mebibytes: int = 64  # of what it prints, or any other file
+    sanitized: bool = False  # it reserves terabytes, and watches its own memory
 
 
 def whole_setting(name: str, usual: int, unit: str) -> int:
@@ -39,84 +42,88 @@ def patience(usual: int = 120) -> int:
 
 
 def most_megabytes() -> int:
-    half = os.sysconf("SC_PHYS_PAGES") * PAGE // 2 // 10**6
+    half = os.sysconf("SC_PHYS_PAGES") * resource.getpagesize() // 2 // 10**6
     return whole_setting("MEMORY", min(half, 4000), "megabytes")
 
 
-def pages_by_process(session: int) -> dict[int, int]:
-    """What a session's processes hold. A limit on addresses would break CUDA."""
-    pages = {}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError, IndexError):  # it has just ended
-            fields = path.read_bytes().rpartition(b")")[2].split()
-            if int(fields[3]) == session:
-                pages[int(path.parent.name)] = int(fields[21])
-    return pages
+def impose(limits: Limits) -> None:
+    most = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: limits.file_mebibytes << 20}
+    if not limits.sanitized:
+        most[resource.RLIMIT_DATA] = (limits.megabytes + UNFILLED_MEGABYTES) * 10**6
+    for kind, value in most.items():
+        with suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(kind, (value, value))
 
 
-def limit_files() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # the limit is lower already
-        resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
+def end(group: int) -> None:
+    """The first signal lets mpirun end its ranks, which have groups of their own."""
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGTERM)
+        threading.Event().wait(1.5)
+        os.killpg(group, signal.SIGKILL)
 
 
-def watch(
-    child: subprocess.Popen[bytes],
-    files: Sequence[IO[bytes]],
-    seconds: int,
-    most: int,
-    look: Callable[[int], None] | None,
-) -> None:
-    end = time.monotonic() + seconds
-    while child.returncode is None:
-        if look:
-            look(child.pid)
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(0.02 if look else 0.1)
-        if sum(os.fstat(file.fileno()).st_size for file in files) > MOST_OUTPUT:
-            raise Stopped(f"It printed more than {MOST_OUTPUT >> 20} MiB.")
-        if sum(pages_by_process(child.pid).values()) * PAGE > most * 10**6:
-            raise Stopped(
-                f"It took more than {most} MB of memory. MEMORY=megabytes allows more."
-            )
-        if child.returncode is None and time.monotonic() > end:
-            raise Stopped(
-                f"It was still running after {seconds} s. Does a loop never end? "
-                "PATIENCE=seconds allows longer."
-            )
+def wait_for(child: subprocess.Popen[bytes], limits: Limits) -> None:
+    late = threading.Event()
+
+    def give_up() -> None:
+        late.set()
+        end(child.pid)
+
+    timer = threading.Timer(limits.seconds, give_up)
+    timer.start()
+    try:
+        _, status, usage = os.wait4(child.pid, 0)
+    except KeyboardInterrupt:
+        end(child.pid)
+        raise
+    finally:
+        timer.cancel()
+    with suppress(ProcessLookupError):
+        os.killpg(child.pid, signal.SIGKILL)
+    # A death by a signal is given as a shell gives it, with or without a sandbox.
+    killed = os.WIFSIGNALED(status)
+    child.returncode = 128 + os.WTERMSIG(status) if killed else os.WEXITSTATUS(status)
+    if usage.ru_maxrss * 1024 > limits.megabytes * 10**6:
+        raise Stopped(
+            f"It took more than {limits.megabytes} MB of memory. "
+            "MEMORY=megabytes allows more."
+        )
+    if late.is_set():
+        raise Stopped(
+            f"It was still running after {limits.seconds} s. Does a loop never end? "
+            "PATIENCE=seconds allows longer."
+        )
 
 
 def run(
     command: Sequence[str],
-    seconds: int,
-    megabytes: int,
-    environment: Mapping[str, str] | None = None,
-    look: Callable[[int], None] | None = None,
+    folder: Path,
+    limits: Limits,
+    environment: Mapping[str, str],
+    given: bytes = b"",
 ) -> subprocess.CompletedProcess[str]:
-    """Whatever the command started in its session ends with it.
-
-    `look` is called now and then with the number of its process.
-    """
+    """`given` is its standard input, which can be read only once."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        child = subprocess.Popen(
-            command,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=out,
-            stderr=errors,
-            start_new_session=True,
-            preexec_fn=limit_files,
-        )
-        try:
-            watch(child, (out, errors), seconds, megabytes, look)
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
-            for process in pages_by_process(child.pid):  # each rank has its own group
-                with suppress(ProcessLookupError):
-                    os.kill(process, signal.SIGKILL)
-            child.wait()
-        out.seek(0)
-        errors.seek(0)
-        said = (file.read().decode(errors="replace") for file in (out, errors))
+        reading, writing = os.pipe()
+        os.write(writing, given)
+        os.close(writing)
+        with open(reading, "rb") as stdin:
+            child = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=stdin,
+                stdout=out,
+                stderr=errors,
+                start_new_session=True,
+                preexec_fn=lambda: impose(limits),
+            )
+        wait_for(child, limits)
+        said = []
+        for file in (out, errors):
+            if file.seek(0, os.SEEK_END) >= limits.file_mebibytes << 20:
+                raise Stopped(f"It printed more than {limits.file_mebibytes} MiB.")
+            file.seek(0)
+            said.append(file.read().decode(errors="replace"))
         return subprocess.CompletedProcess(command, child.returncode, *said)

@@ -26,12 +26,12 @@ def thread_link_flags() -> str:
     return f"-L{path.parent} -Wl,-rpath,{path.parent} -lomp" if path else ""
 
 
-def environment() -> dict[str, str]:
+def environment(megabytes: int) -> dict[str, str]:
     """A leak is no fault in an answer. Archer does nothing in other programs."""
+    most = f"hard_rss_limit_mb={megabytes}"
     return {
-        **os.environ,
-        "ASAN_OPTIONS": "detect_leaks=0",
-        "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1",
+        "ASAN_OPTIONS": f"detect_leaks=0 {most}",
+        "TSAN_OPTIONS": f"ignore_noninstrumented_modules=1 halt_on_error=1 {most}",
         "OMP_TOOL_LIBRARIES": str(archer() or ""),
     }
 
@@ -61,7 +61,7 @@ def available(kind: str) -> bool:
                 subprocess.run(
                     command,
                     input=source,
-                    env=environment(),
+                    env={**os.environ, **environment(1000)},
                     capture_output=True,
                     check=True,
                     timeout=60,
@@ -75,8 +75,7 @@ def race(errors: str) -> str:
     """The two accesses of ThreadSanitizer's report."""
     pattern = r"(?mi)^  (?:previous )?(?:atomic )?(read|write) of .*\n"
     found = re.findall(pattern + r" +#0 \S+ (.*?:\d+)", errors)
-    here = f"{Path.cwd()}/"
-    sides = [(kind.lower(), place.replace(here, "")) for kind, place in found]
+    sides = [(kind.lower(), place) for kind, place in found]
     if len(sides) < 2:
         return f"Two threads race for the same memory. {RACE_HINT}"
     (first, place), (second, other) = sides[:2]
@@ -97,7 +96,6 @@ def finding(errors: str) -> str:
         return ""
     frames = re.findall(r"(?m)^ +#\d+ \S+ in \S+ (.*?:\d+)(?::\d+)?$", errors)
     place = next((f for f in frames if "sanitizer" not in f and "fortif" not in f), "")
-    place = place.replace(f"{Path.cwd()}/", "")
     access = re.search(r"\b(READ|WRITE)\b", errors)
     what = f"a bad {access[1].lower()}" if access else "a bad use of memory"
     return f"{place}{place and ': '}{what} ({kind[1]}). {HINT}"
