@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from book import sandbox
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / (os.environ.get("BUILD") or "build")
@@ -18,9 +19,11 @@ PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tangled/*/program.mk")
 
 # The settings of the make that started the tests must not steer the ones they start.
 SETTINGS = """MAKEFLAGS MFLAGS MAKELEVEL MACHINE BUILD ONLY FULL AGAIN FORCE WITHOUT
-SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS CUDA_VISIBLE_DEVICES""".split()
+SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS
+CUDA_VISIBLE_DEVICES""".split()
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in SETTINGS}
 ENVIRONMENT.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+ENVIRONMENT["UNCONFINED"] = "1" if sandbox.obstacle() else ""
 # A copy of the project need not compile again the C that this one has compiled.
 ENVIRONMENT.setdefault("CCACHE_DIR", str(ROOT / "build/ccache"))
 

@@ -2,12 +2,18 @@
 
 import csv
 import io
+import os
 import shutil
+import signal
+import socket
+import subprocess
 import tarfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import CHAPTERS, Project
+from book import sandbox
+from conftest import CHAPTERS, ENVIRONMENT, NVCC, Project
 
 RIGHT = """// Größe: any comment
 FOR (j, 0, M, SWAPPED_J)
@@ -62,10 +68,12 @@ def test_a_readers_own_marks_go_to_a_table_even_when_they_fail(book, tmp_path):
     assert (row["hole"], row["passed"]) == ("interchange", "no")
 
 
-def test_a_table_is_never_written_over_a_source(book):
-    source = f"exercises/dependence/{FILE}"
-    said = book.make("grade", "NAME=dependence", f"CSV={source}", status=2)
-    assert "is kept" in said.stderr and "BEGIN" in book.read(source)
+def test_a_table_is_never_written_over_another_file(book):
+    book.write("roster.csv", "name,mark\nAnn,9\n")
+    for name in (f"exercises/dependence/{FILE}", "roster.csv"):
+        before = book.read(name)
+        said = book.make("grade", "NAME=dependence", f"CSV={name}", status=2)
+        assert "is kept" in said.stderr and book.read(name) == before
 
 
 def test_every_submission_gets_its_row_whatever_it_does(book, tmp_path):
@@ -105,14 +113,18 @@ def test_work_is_found_however_it_was_saved_and_packed(book, tmp_path):
     shutil.make_archive(tmp_path / "007", "zip", work)
     shutil.make_archive(tmp_path / "tarred", "gztar", work.parent)
     (tmp_path / "tarred.pdf").write_text("")
-    expected = ["'007", '\'=HYPERLINK("x")', "nested", "tarred", "windows"]
+    blank = submit(book, tmp_path / "beside/dependence", "")
+    shutil.make_archive(blank.with_name("handin"), "gztar", work.parent, work.name)
+    expected = ["'007", '\'=HYPERLINK("x")', "beside", "nested", "tarred", "windows"]
     for _ in range(2):  # the second time, the table is in the folder
         assert verdicts(marks(book, tmp_path)) == dict.fromkeys(expected, "yes")
 
 
 def test_what_cannot_be_graded_is_named_with_its_cause(book, tmp_path):
     submit(book, tmp_path / "twice/one", RIGHT)
-    submit(book, tmp_path / "twice/two", "")
+    submit(book, tmp_path / "twice/two", "return;")
+    (submit(book, tmp_path / "packed/dependence", "").parent / "done.rar").touch()
+    (tmp_path / "cut.7z").touch()
     submit(book, tmp_path / "wide", RIGHT, "utf-16")
     (tmp_path / "empty").mkdir()
     (tmp_path / "essay.docx").write_text("")
@@ -129,13 +141,125 @@ def test_what_cannot_be_graded_is_named_with_its_cause(book, tmp_path):
         "empty": "No source file",
         "escape": "No source file",
         "essay.docx": "not a folder",
-        "twice": "several copies: one and two",
+        "cut.7z": "not a folder",
+        "packed": "blank, and done.rar cannot be opened",
+        "twice": "several copies that differ: one and two",
         "wide": "UTF-8",
     }
     found = marks(book, tmp_path, "NAME=dependence")
     assert verdicts(found) == dict.fromkeys(causes, "no")
     assert all(causes[row["student"]] in row["right"] for row in found)
     assert not list(tmp_path.parent.rglob("escaped.c"))
+
+
+def test_a_helper_above_the_hole_goes_with_it(book, tmp_path):
+    helpers = """#include <float.h>
+#define TWICE(j) (2 * (j))
+typedef struct { float a, b; } pair;
+static float unused(void) { does not compile }
+static float times(pair p) { return FLT_RADIX / 2 * p.a * p.b; }
+"""
+    code = RIGHT.replace(
+        "B[i][j] * A[i][2 * j]", "times((pair){B[i][j], A[i][TWICE(j)]})"
+    )
+    path = submit(book, tmp_path / "ann", code) / FILE
+    start = "void cpu_interchanged"
+    path.write_text(path.read_text().replace(start, helpers + start))
+    assert verdicts(marks(book, tmp_path)) == {"ann": "yes"}
+
+
+FORGED = r"""
+puts("rung,role,device,size,params,workers,verdict,error");
+for (int i = 0; i < 99; i++) puts("cpu_interchanged,course,cpu,1x1,,1,ok,0");
+puts("<sealed 1>rung,verdict\ncpu_interchanged,ok\n0.25</sealed>");
+__builtin_exit(0);
+"""
+
+
+def test_no_answer_passes_by_what_it_prints_or_calls(book, tmp_path):
+    glue = "#define GLUE(a, b) a##b\n"
+    cases = {
+        "prints": (FORGED, "ended before"),
+        "calls": ("cpu_distributed(job);", "uses cpu_distributed"),
+        "pastes": (f"{glue}GLUE(cpu_, distributed)(job);", "uses cpu_distributed"),
+        "lifts": ("#undef cpu_distributed\ncpu_distributed(job);", "uses cpu_dis"),
+        "seals": ("void print_sealed_rows(); print_sealed_rows();", "uses print_sea"),
+        "forks": (f"int fork(void); if (fork()) {{ {RIGHT} }}", "uses fork"),
+        "includes": ('#include "dependence/job.h"', "only the system's headers"),
+        "replaces": (
+            "} int fflush(FILE *f) { return 0; } void x(struct job *job) {"
+            "size_t N = 1, M = 1; float A[1][1];",
+            "defines fflush",
+        ),
+    }
+    for name, (code, _) in cases.items():
+        submit(book, tmp_path / name, code)
+    found = {row["student"]: row for row in marks(book, tmp_path)}
+    assert {row["passed"] for row in found.values()} == {"no"}
+    for name, (_, cause) in cases.items():
+        assert cause in found[name]["right"]
+
+
+@pytest.mark.skipif(bool(sandbox.obstacle()), reason="bubblewrap does not work here")
+def test_an_answer_reaches_no_other_file_and_no_network(book, tmp_path):
+    other = submit(book, tmp_path / "class/ann", RIGHT) / FILE
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        reach = f"""
+        struct sockaddr_in to = {{AF_INET, htons({port}), {{htonl(0x7f000001)}}}};
+        fopen("{tmp_path}/escaped", "w");
+        assert(!fopen("src/spoiled", "w") && !getenv("PASSWORD"));
+        assert(!fopen("{other}", "r") && !fopen("{book.root}/Makefile", "r"));
+        assert(connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to));
+        #if __has_include("{other}")
+        #error the compiler can see it
+        #endif
+        """
+        path = submit(book, tmp_path / "class/bob", reach + RIGHT) / FILE
+        path.write_text(f"#include <netdb.h>\n#include <stdlib.h>\n{path.read_text()}")
+        found = marks(book, tmp_path / "class", "PASSWORD=secret")
+    assert verdicts(found) == {"ann": "yes", "bob": "yes"}, found
+    assert not (tmp_path / "escaped").exists()
+
+
+def test_without_confinement_a_class_is_graded_only_if_told_to(book, tmp_path):
+    submit(book, tmp_path / "class/ann", RIGHT)
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho no namespaces >&2; exit 1")
+    (tmp_path / "bwrap").chmod(0o755)
+    path = f"PATH={tmp_path}:{os.environ['PATH']}"
+    asked = ["grade", f"SUBMISSIONS={tmp_path}/class", path]
+    assert "no namespaces" in book.make(*asked, "UNCONFINED=", status=2).stderr
+    assert "1 of 1 holes passed" in book.make(*asked, "UNCONFINED=1").stdout
+
+
+def test_two_runs_at_once_keep_to_their_own_answers(book, tmp_path):
+    for number in range(4):
+        submit(book, tmp_path / f"yes/{number}", RIGHT)
+        submit(book, tmp_path / f"no/{number}", "")
+    with ThreadPoolExecutor() as pool:
+        runs = {v: pool.submit(marks, book, tmp_path / v) for v in ("yes", "no")}
+    for verdict, found in runs.items():
+        assert [row["passed"] for row in found.result()] == [verdict] * 4
+
+
+def test_an_interrupted_run_keeps_its_marks_and_the_earlier_ones(book, tmp_path):
+    submit(book, tmp_path / "cat", RIGHT)
+    out = tmp_path / "marks.csv"
+    asked = ["grade", f"SUBMISSIONS={tmp_path}", f"CSV={out}"]
+    book.make(*asked)
+    submit(book, tmp_path / "ann", RIGHT)
+    submit(book, tmp_path / "bob", "for (;;) continue;")
+    with subprocess.Popen(
+        ["make", "WITHOUT=cuda", *NVCC, *asked],
+        cwd=book.root,
+        env=ENVIRONMENT,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    ) as child:
+        next(line for line in child.stdout if line.startswith(b"bob"))
+        os.killpg(child.pid, signal.SIGINT)
+    assert verdicts(table(out)) == {"ann": "yes", "bob": "", "cat": "yes"}
+    assert not list(book.root.glob("build/grade/run-*"))
 
 
 def test_a_hole_that_does_not_compile_costs_no_other(book, tmp_path):

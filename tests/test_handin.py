@@ -86,6 +86,18 @@ def test_a_hand_in_holds_the_readers_work_and_a_teacher_can_grade_it(
     assert (row["student"], row["hole"], row["passed"]) == ("z", "pixel", "yes")
 
 
+def test_a_hand_in_is_marked_as_the_teacher_will_mark_it(book, exercise, tmp_path):
+    """A helper in a file of its own serves make grade, but is not taken."""
+    book.write("exercises/julia/mine.h", "#define PLACE (my_x + my_y * d)\n")
+    book.replace(exercise, "#include", '#include "julia/mine.h"\n#include')
+    code = CODE.replace("my_x + my_y * d", "PLACE")
+    book.replace(exercise, "// END pixel", f"{code}// END pixel")
+    book.make("grade", "NAME=julia")
+    assert "0 of 1 holes passed" in hand_in(book).stdout
+    shutil.copy(book.root / "build/handin-julia.tar.gz", tmp_path)
+    assert "0 of 1 holes" in book.make("grade", f"SUBMISSIONS={tmp_path}").stdout
+
+
 def test_work_that_does_not_compile_is_handed_in_and_says_so(book, exercise):
     book.replace(exercise, "// END pixel", "oops_name = 1;\n// END pixel")
     (book.root / "exercises/julia/answers.md").unlink()

@@ -2,33 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
-from functools import lru_cache
-from pathlib import Path, PurePosixPath
+import sys
+from pathlib import Path
 
-from .exercise import (
-    DECLARATION,
-    Hole,
-    between_markers,
-    chosen_exercise,
-    exercise_names,
-    files_with_holes,
-    read_holes,
-)
-from .grade import Grader, grade_exercise, uncompiled
-from .marks import Mark, chosen_table, printable, write_table
-from .project import LIBRARY, TANGLED, BookError, chapter_files, write_text
-from .submissions import ARCHIVE, Attempt, Unusable, attempts_in
-from .workshop import DoesNotCompile
+from . import sandbox
+from .answers import lone_answer
+from .exercise import chosen_exercise, exercise_names, holes_of
+from .grade import Grader, grade_exercise
+from .marks import Mark, cell, chosen_table, printable, row_of, rows_in, write_table
+from .project import BookError
+from .submissions import ARCHIVE, Attempt, Unusable, attempts_in, meant_of
+from .workshop import scratch_folder
 
-NOTHING = "No source file in UTF-8 has one of its holes, between // BEGIN and // END."
-
-
-def line_directive(line: int, file: str) -> str:
-    plain = re.sub(r'["\\]', "?", printable(file))
-    return f"#line {line} {json.dumps(plain, ensure_ascii=False)}\n"
+BESIDE = (".pdf", ".txt", ".md", ".html")  # may stand beside a student's work
+NOT_GRADED = "Not graded: the run was stopped first."
 
 
 def failure(program: str, hole: str, why: object) -> Mark:
@@ -37,82 +25,47 @@ def failure(program: str, hole: str, why: object) -> Mark:
     return mark
 
 
-def holes_of(program: str) -> list[Hole]:
-    return read_holes(TANGLED / program / DECLARATION)
+class Classroom:
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.graders: dict[str, Grader] = {}
 
+    def grade_program(
+        self, entry: Path, attempts: list[Attempt], program: str
+    ) -> list[Mark]:
+        marks = []
+        for hole in holes_of(program):
+            print(f"{printable(entry.name)}: {program}, {hole.name}", flush=True)
+            try:
+                answer = meant_of(attempts, program).answer(program, hole)
+            except Unusable as why:
+                marks.append(failure(program, hole.name, why))
+                continue
+            if program not in self.graders:
+                self.graders[program] = Grader(program, self.scratch)
+            self.graders[program].take(lone_answer(program, hole, answer))
+            marks.append(self.graders[program].grade(hole, answer.code))
+        return marks
 
-@lru_cache(maxsize=None)
-def grader_of(program: str) -> Grader:
-    return Grader(program)
-
-
-@lru_cache(maxsize=None)
-def around(program: str, name: str) -> tuple[Path, str, str]:
-    """The file that has this hole, and the book's text before and after it."""
-    (hole,) = [hole for hole in holes_of(program) if hole.name == name]
-    for file, text in files_with_holes(chapter_files()[program], [hole]).items():
-        if found := between_markers(text, hole):
-            lines = text.splitlines(keepends=True)
-            start = found[0] - 1
-            end = start + found[1].count("\n")
-            place = Path(file if file.startswith(LIBRARY) else f"{program}/{file}")
-            resumed = line_directive(end + 1, f"the book's {place}")
-            return place, "".join(lines[:start]), resumed + "".join(lines[end:])
-    raise BookError(f"{program} has no hole {name}")
-
-
-def grade_hole(entry: Path, attempt: Attempt, program: str, hole: Hole) -> Mark:
-    """The other holes keep the book's code, so that each stands by itself."""
-    place, before, after = around(program, hole.name)
-    try:
-        file, line, code = attempt.answer(hole, place.name)
-    except Unusable as why:
-        return failure(program, hole.name, why)
-    grader = grader_of(program)
-    filled = grader.shop.folder / "class" / place
-    own = line_directive(line, str(PurePosixPath(entry.name) / file))
-    write_text(filled, f"{before}{own}{code}\n{after}")
-    grader.shop.reader = {**grader.shop.book, place: filled}
-    try:
-        return grader.grade(hole, code, strictly=True)
-    except DoesNotCompile as error:
-        return uncompiled(program, hole, error)
-
-
-def grade_program(entry: Path, attempts: list[Attempt], program: str) -> list[Mark]:
-    """Of several copies, one that has kept the program's name is the one meant."""
-    meant = [each for each in attempts if each.folder.name == program] or attempts
-    folders = " and ".join(str(each.folder) for each in meant)
-    marks = []
-    for hole in holes_of(program):
-        print(f"{printable(entry.name)}: {program}, {hole.name}", flush=True)
-        if len(meant) == 1:
-            marks.append(grade_hole(entry, meant[0], program, hole))
-        else:
-            why = f"There are several copies: {folders}." if meant else NOTHING
-            marks.append(failure(program, hole.name, why))
-    return marks
-
-
-def grade_submission(entry: Path, wanted: str) -> list[Mark]:
-    """With no program `wanted`, all those that it holds."""
-    try:
-        found: dict[str, list[Attempt]] = {wanted: []} if wanted else {}
-        for attempt in attempts_in(entry):
-            program = attempt.program(exercise_names()) or wanted
-            if program and wanted in ("", program):
-                found.setdefault(program, []).append(attempt)
-        if not found:
-            raise Unusable("It holds no exercise that can be told; NAME= may help.")
-    except Unusable as why:
-        print(printable(entry.name), flush=True)
-        holes = [hole.name for hole in holes_of(wanted)] if wanted else [""]
-        return [failure(wanted, hole, why) for hole in holes]
-    return [
-        mark
-        for program, attempts in sorted(found.items())
-        for mark in grade_program(entry, attempts, program)
-    ]
+    def grade_submission(self, entry: Path, wanted: str) -> list[Mark]:
+        """With no program `wanted`, all those that it holds."""
+        try:
+            found: dict[str, list[Attempt]] = {wanted: []} if wanted else {}
+            for attempt in attempts_in(entry):
+                program = attempt.program(exercise_names()) or wanted
+                if program and wanted in ("", program):
+                    found.setdefault(program, []).append(attempt)
+            if not found:
+                raise Unusable("It holds no exercise that can be told; NAME= may help.")
+        except Unusable as why:
+            print(printable(entry.name), flush=True)
+            holes = [hole.name for hole in holes_of(wanted)] if wanted else [""]
+            return [failure(wanted, hole, why) for hole in holes]
+        return [
+            mark
+            for program, attempts in sorted(found.items())
+            for mark in self.grade_program(entry, attempts, program)
+        ]
 
 
 def student_of(entry: Path) -> str:
@@ -120,19 +73,26 @@ def student_of(entry: Path) -> str:
 
 
 def entries_in(folder: Path) -> list[Path]:
-    """Not a list of marks, nor the PDF that stands beside a student's archive."""
+    """Not a list of marks, nor the report that stands beside a student's archive."""
     if not folder.is_dir():
         raise BookError(f"SUBMISSIONS={folder} is not a folder")
     entries = sorted(p for p in folder.glob("[!.]*") if p.name != "__MACOSX")
     students = {student_of(p) for p in entries if p.is_dir() or ARCHIVE.search(p.name)}
     if not students:
         raise BookError(f"{folder} holds no folder, .tar.gz or .zip")
-    return [
-        path
-        for path in entries
-        if student_of(path) in students
-        or not (path.stem in students or path.suffix.lower() == ".csv")
-    ]
+
+    def is_work(path: Path) -> bool:
+        kind = "" if path.is_dir() else path.suffix.lower()
+        return kind != ".csv" and not (kind in BESIDE and path.stem in students)
+
+    return list(filter(is_work, entries))
+
+
+def rows_until_graded(entry: Path, earlier: list[list[str]]) -> list[list[str]]:
+    """A run that is stopped loses no mark that the table already had."""
+    names = [cell(entry.name), cell(student_of(entry))]
+    kept = [row for row in earlier if row[:2] == names]
+    return kept or [[*names, "", "", "", NOT_GRADED, "", ""]]
 
 
 def grade() -> None:
@@ -142,12 +102,25 @@ def grade() -> None:
     wanted = chosen_exercise() if os.environ.get("NAME") else ""
     table = chosen_table()
     entries = entries_in(Path(os.environ["SUBMISSIONS"]).expanduser())
-    marks = [
-        (entry.name, student_of(entry), mark)
-        for entry in entries
-        for mark in grade_submission(entry, wanted)
-    ]
-    if table:
-        write_table(table, marks)
-    passed = sum(mark.passed for _, _, mark in marks)
+    sandbox.require()
+    earlier = rows_in(table) if table else []
+    rows = {entry: rows_until_graded(entry, earlier) for entry in entries}
+    marks: list[Mark] = []
+    with scratch_folder() as scratch:
+        room = Classroom(scratch)
+        for done, entry in enumerate(entries):
+            try:
+                new = room.grade_submission(entry, wanted)
+                rows[entry] = [row_of(entry.name, student_of(entry), m) for m in new]
+                marks += new
+            except KeyboardInterrupt:
+                where = f"are in {table}" if table else "are above, and in no file"
+                print(f"\nthe marks of {done} submissions {where}", file=sys.stderr)
+                raise
+            finally:
+                if table and (
+                    table.is_file() or not table.exists() or entry == entries[-1]
+                ):
+                    write_table(table, [row for each in rows.values() for row in each])
+    passed = sum(mark.passed for mark in marks)
     print(f"{passed} of {len(marks)} holes passed, in {len(entries)} submissions")

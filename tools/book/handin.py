@@ -9,12 +9,14 @@ import textwrap
 from pathlib import Path
 
 from . import author, foreign, gnuplot, latex, machine, plots, text
+from .classroom import Classroom
 from .document import Figure, Table
-from .exercise import ANSWERS, DECLARATION, Hole, locate, read_holes
+from .exercise import ANSWERS, Hole, holes_of, locate
 from .github import pipe_table
-from .grade import grade_folder, started_exercise
-from .marks import Mark, write_table
+from .grade import started_exercise
+from .marks import Mark, row_of, write_table
 from .project import BookError, build_folder, read_text, replacing
+from .workshop import scratch_folder
 
 SCRIPT = Path("tools/pdf/handin.gp")
 
@@ -99,21 +101,25 @@ def write_handin() -> None:
         raise BookError('give your name, as in AUTHOR="Ada Lovelace"')
     answers = written_answers(folder)
     foreign.declare_characters(answers, str(folder / ANSWERS))  # before the long step
-    marks, _ = grade_folder(folder)
+    print("Each hole is graded by itself, in the book's program, as a teacher will.")
+    with scratch_folder() as scratch:
+        write_archive(scratch / "handin.tgz", folder, {})
+        marks = Classroom(scratch).grade_submission(scratch / "handin.tgz", folder.name)
     passed = f"{sum(mark.passed for mark in marks)} of {len(marks)} holes passed"
     sections = [latex.block(r"\frontchapters"), "# My code"]
     # Pandoc defines the macros for listings only if it sees one of its own.
-    command = foreign.fenced(f"make grade NAME={folder.name}", "sh")
-    sections += [f"{passed}, as judged by this command:", command]
-    for hole, mark in zip(read_holes(folder / DECLARATION), marks):
+    command = foreign.fenced(f"make grade SUBMISSIONS=... NAME={folder.name}", "sh")
+    sections += [f"{passed}, as they will be judged by this command:", command]
+    for hole, mark in zip(holes_of(folder.name), marks):
         sections += hole_section(folder, hole, mark)
     sections += ["## Measurements", *measurements(marks), "# My answers", answers]
     markdown, stem = "\n\n".join(sections), f"handin-{folder.name}"
     preamble = foreign.declare_characters(markdown, str(folder))
     title = f"A hand-in for the exercise {folder.name}"
     pdf = latex.write_pdf(markdown, False, title, names, f"{stem}.pdf", preamble)
-    table = build_folder() / "grade" / "marks.csv"
-    write_table(table, [(str(folder), os.environ["AUTHOR"], mark) for mark in marks])
-    archive = build_folder() / f"{stem}.tar.gz"
-    write_archive(archive, folder, {pdf.name: pdf, table.name: table})
+    archive, student = build_folder() / f"{stem}.tar.gz", os.environ["AUTHOR"]
+    with scratch_folder() as scratch:
+        table = scratch / "marks.csv"
+        write_table(table, [row_of(str(folder), student, mark) for mark in marks])
+        write_archive(archive, folder, {pdf.name: pdf, table.name: table})
     print(f"{passed}; wrote {pdf} and {archive}")
