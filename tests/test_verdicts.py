@@ -22,7 +22,7 @@ HOLES = {
     for hole in read_holes(path)
 }
 # Those of CASES that compute a wrong result.
-WRONG = "never-shrinks plain-add no-reset power-of-two".split()
+WRONG = "never-shrinks plain-add no-reset power-of-two square-blocks".split()
 
 
 def text_of(name, chunks):
@@ -56,8 +56,8 @@ def our_answers():
 
 
 def outside_answers():
-    folder = Path(ROOT, os.environ.get("CASES") or "absent", "answers")
-    for path in sorted(folder.glob("*.txt")):
+    folder = Path(ROOT, os.environ.get("CASES") or "absent")
+    for path in sorted([*folder.glob("answers/*"), *folder.glob("misjudged/*")]):
         first, _, code = path.read_text().partition("\n")
         heading = re.match(r"// (.+), hole (.+?): must (\w+)", first)
         program, hole, must = heading.groups()

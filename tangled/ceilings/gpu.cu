@@ -33,8 +33,8 @@ extern "C" void gpu_mix(struct job *job)
 {
     size_t count = tiles_in(job->n, 4);
     mix<<<tiles_in(count, 256), 256>>>((float4 *)job->gpu_y,
-                                       (const float4 *)job->gpu_x, count, 1, 1,
-                                       knob("madds"));
+                                       (const float4 *)job->gpu_x, count,
+                                       gpu_factor(), 1, knob("madds"));
 }
 
 static void upload(struct job *job)

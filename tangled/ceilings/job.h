@@ -14,3 +14,9 @@ struct job {
     bool pinned;
     double done; // the CPU's tally of multiply-adds
 };
+
+// A check must be able to tell a multiply-add from an addition.
+static inline float gpu_factor(void)
+{
+    return only_checking() ? 0.99F : 1;
+}

@@ -59,13 +59,14 @@ static struct verdict at_least(double done, double wanted)
     return v;
 }
 
-static struct verdict compare(const struct job *job, double k)
+static struct verdict compare(const struct job *job, double k, double a)
 {
+    double power = pow(a, k), added = a == 1 ? k : (power - 1) / (a - 1);
     size_t wrong = 0;
     double bound = k * 0x1p-24 * (k + 1), worst = 0;
 #pragma omp parallel for reduction(+ : wrong) reduction(max : worst)
     for (size_t i = 0; i < job->n; i++) {
-        double error = fabs(job->y[i] - (job->x[i] + k));
+        double error = fabs(job->y[i] - (power * job->x[i] + added));
         wrong += !(error <= bound);
         worst = error > worst ? error : worst;
     }
@@ -88,7 +89,8 @@ static struct verdict check(struct job *job, const struct rung *rung)
         gpu_download(job->y, job->gpu_y, count * sizeof(float));
     if (rung->kind == LAUNCH)
         return at_least(job->y[0], LAUNCHES);
-    return compare(job, rung->kind == MIX ? knob("madds") : 0);
+    return compare(job, rung->kind == MIX ? knob("madds") : 0,
+                   rung->device == GPU ? gpu_factor() : 1);
 }
 
 int main(int argc, char **argv)

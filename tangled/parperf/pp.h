@@ -3,9 +3,9 @@
 //
 // Matrices are stored by rows. A leading dimension, such as lda, is the number
 // of elements from the start of one row to the start of the next. Pointers need
-// only the alignment of their elements. A size of zero is no error, and an array
-// with no elements may be NULL. An output or working space that shares a byte
-// with another array of the call is refused, unless the function says
+// only the alignment of their elements. A size of zero is no error, and an
+// array with no elements may be NULL. An output or working space that shares a
+// byte with another array of the call is refused, unless the function says
 // otherwise. Two matrices side by side in a wider one share none.
 //
 // No function prints or exits, and all may be called from several threads at
@@ -39,8 +39,8 @@ PP_API const char *pp_status_text(pp_status status);
 // A function that takes a pp_gpu works on the current device, and its arrays
 // are in that device's memory. It only enqueues work on the stream, and does
 // not wait. NULL stands for the default stream and no working space. A call may
-// be captured in a CUDA graph. An error that the caller has not yet fetched with
-// cudaGetLastError does not affect it, and is still there afterwards.
+// be captured in a CUDA graph. An error that the caller has not yet fetched
+// with cudaGetLastError does not affect it, and is still there afterwards.
 //
 // A function that needs working space has a companion, NAME_work, which says
 // how much. The space may lie at any address and hold anything. Calls that

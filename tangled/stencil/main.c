@@ -1,10 +1,12 @@
 // Tangled from chapters/25-stencil.nw; edit that file.
 #include "harness/gpu.h"
+#include "harness/library.h"
 #include "harness/team.h"
 #include "readers/output.h"
 #include "stencil/job.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *alone(void)
 {
@@ -71,8 +73,30 @@ static void write_picture(const struct piece *p)
     output_commit(&output);
 }
 
+// The program's grids are all square, but the library's kernel takes any.
+static bool takes_an_oblong(size_t rows, size_t columns)
+{
+    float in[11 * 5], due[11 * 5], got[11 * 5];
+    float *from = gpu_allocate(sizeof in, 1), *to = gpu_allocate(sizeof in, 1);
+    fill_signed(in, rows * columns, 1);
+    gpu_upload(from, in, sizeof in);
+    require_success(
+        pp_heat(NULL, rows, columns, 1, 0.1F, from, columns, to, columns));
+    require_success(
+        pp_heat_cpu(rows, columns, 1, 0.1F, in, columns, due, columns, NULL));
+    gpu_download(got, to, sizeof got);
+    gpu_free(from), gpu_free(to);
+    bool right = true;
+    for (size_t e = 0; e < rows * columns; e++)
+        right &= fabsf(got[e] - due[e]) <= 10 * 0x1p-24F;
+    return right;
+}
+
 static struct verdict check(struct job *job, const struct rung *rung)
 {
+    if (only_checking() && strcmp(rung->name, "gpu_columns") == 0 &&
+        !(takes_an_oblong(11, 5) && takes_an_oblong(5, 11)))
+        return (struct verdict){.why = "it fails on a grid that is not square"};
     struct piece all = {.g = whole_grid(job, CPU), .now = job->out};
     all.rows = all.columns = all.g.rows;
     const struct piece *p = rung->kind == WHOLE ? &all : &job->piece;

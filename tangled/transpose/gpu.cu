@@ -43,8 +43,10 @@ template <typename Kernel> static void in_bands(Kernel kernel, struct job *job)
 template <bool DOWN> static void four_each(struct job *job)
 {
     size_t n = job->n;
-    in_tiles<0, DOWN>(pp_begin(NULL), n, n, (const float2 *)job->gpu_in, n,
+    pp_call call = pp_begin(NULL);
+    in_tiles<0, DOWN>(call, n, n, (const float2 *)job->gpu_in, n,
                       (float2 *)job->gpu_out, n);
+    require_success(pp_end(&call));
 }
 
 extern "C" void gpu_tuned(struct job *job)

@@ -123,8 +123,20 @@ extern "C" void gpu_packed(struct job *job)
     launch(job->n == 11 ? packed<11> : packed<0>, job, at_random(job));
 }
 
+// The least fraction above a third must make the second of three choices.
+static void check_the_carry(void)
+{
+    const float table[16] = {};
+    uint32_t tour[4] = {};
+    packed_tour(UINT64_MAX / 3 + 1, 4, table, 1, tour);
+    if (tour[1] != 2)
+        die(WRONG, "3 times 0x5555555555555556 has the whole part 1, not 0");
+}
+
 extern "C" void gpu_every(struct job *job)
 {
+    if (only_checking())
+        check_the_carry();
     launch(job->n == 11 ? packed<11> : packed<0>, job, every_tour(job));
 }
 
