@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from book import sandbox
+from book.grade import sandbox
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / (os.environ.get("BUILD") or "build")

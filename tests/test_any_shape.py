@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from book.programs import experiments
+from book.run.programs import experiments
 from conftest import BUILD, HAS_HOPPER, complaint, rows, run
 
 SGEMM, TENSOR = BUILD / "bin/sgemm", BUILD / "sim/tensor-gemm"

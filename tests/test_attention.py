@@ -5,7 +5,7 @@ import re
 import struct
 
 import pytest
-from book.models import fit_line
+from book.weave.models import fit_line
 from conftest import BUILD, ROOT, complaint, rows, run
 
 ATTENTION = BUILD / "bin/attention"

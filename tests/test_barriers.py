@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from book.expand import expand
+from book.tangle.expand import expand
 from conftest import BUILD, HAS_HOPPER, ROOT, library_test, run
 
 # No rung runs the kernels of these files, so a test of the library does.

@@ -12,7 +12,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from book import sandbox
+from book.grade import sandbox
 from conftest import CHAPTERS, ENVIRONMENT, NVCC, Project
 
 RIGHT = """// Größe: any comment

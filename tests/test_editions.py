@@ -145,7 +145,7 @@ def test_the_tarball_has_the_book_and_nothing_private_and_builds(toy, tmp_path):
 
 
 def test_the_tarball_leaves_out_no_file_of_the_project():
-    from book.ship import SHIPPED
+    from book.ship.release import SHIPPED
 
     if not shutil.which("git") or not (ROOT / ".git").exists():
         pytest.skip("this is not a checkout")

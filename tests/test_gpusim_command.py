@@ -12,7 +12,7 @@ import textwrap
 import time
 
 import pytest
-from book.ship import LIBRARY_FILES
+from book.ship.release import LIBRARY_FILES
 from conftest import BUILD, ENVIRONMENT, GPUSIM, ROOT, Project, run
 
 ECHO = r"""

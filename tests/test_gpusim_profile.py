@@ -4,7 +4,7 @@ import csv
 import shutil
 
 import pytest
-from book.results import COUNTERS
+from book.run.results import COUNTERS
 from conftest import BUILD, GPUSIM, ROOT, complaint, rows, run
 
 SOURCE = ROOT / "tests/profiled/kinds.cu"

@@ -6,10 +6,10 @@ import shutil
 import tarfile
 
 import pytest
-from book.edition import for_students
-from book.exercise import exercise_names, read_holes
-from book.weave import weave
-from book.web import Web
+from book.grade.exercise import exercise_names, read_holes
+from book.weave.chapters import weave
+from book.weave.edition import for_students
+from book.weave.formats.web import Web
 from conftest import CHAPTERS, ROOT, TOY, Project, run
 
 CODE = """// my own way: 100% {sure} \\input{x} ``` größer

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from book import mpi
+from book.run import mpi
 from conftest import BUILD, ENVIRONMENT, ROOT, TOY, rows, run
 
 HOSTS = ["sh", ROOT / "tools/hosts.sh"]

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from book import machine
+from book.run import machine
 from conftest import BUILD, ROOT, TOY, Project, configured, library_test, run
 
 PARTS = "tangled/parperf"

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from book import mpi
 from book.project import BookError
+from book.run import mpi
 from conftest import TOY, Project, rows, run
 
 WRAPPERS = ["mpicc.openmpi", "mpicc.mpich"]

@@ -6,7 +6,7 @@ import re
 import tarfile
 
 import pytest
-from book.ship import SHIPPED
+from book.ship.release import SHIPPED
 from conftest import ENVIRONMENT, ROOT
 
 ANSWER = """

@@ -4,7 +4,7 @@ import csv
 import re
 
 import pytest
-from book.results import COUNTERS
+from book.run.results import COUNTERS
 from conftest import (
     BUILD,
     CHAPTERS,

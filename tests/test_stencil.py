@@ -1,7 +1,7 @@
 """The stencil on several ranks, on large grids, and as a picture."""
 
 import pytest
-from book import mpi
+from book.run import mpi
 from conftest import BUILD, complaint, rows, run
 
 STENCIL = BUILD / "bin/stencil"

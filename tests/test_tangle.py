@@ -127,7 +127,7 @@ def test_an_unknown_cpu_is_refused(toy):
     assert "CPU_ARCH=z80" in toy.make("build", "CPU_ARCH=z80", status=2).stderr
 
 
-KILLED_TANGLE = """import os, book.tangle as t
+KILLED_TANGLE = """import os, book.tangle.tangled as t
 write = t.write_text
 def write_and_die(path, text):
     if write(path, text) and path.name == "rungs.c":

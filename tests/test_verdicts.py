@@ -12,8 +12,9 @@ import re
 from pathlib import Path
 
 import pytest
-from book import noweb, sanitizers
-from book.exercise import read_holes
+from book.grade import sanitizers
+from book.grade.exercise import read_holes
+from book.tangle import noweb
 from conftest import CHAPTERS, ROOT, Project
 
 HOLES = {

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from book.text import times
+from book.weave.text import times
 from conftest import ROOT, TOY, run
 
 PAGE = "docs/book/10-toy.md"
@@ -163,8 +163,8 @@ def test_a_figure_is_not_drawn_again_for_a_change_of_prose(toy):
         (TOY, 'load "bars.gp"', 'set title "Twice"\nload "bars.gp"'),
         ("tangled/harness/style.gp", "set border 3", "set border 15"),
         ("data/results/h100/toy/ladder.csv", ",999,op,", ",99900,op,"),
-        ("tools/book/plots.py", "0.65 + 0.24", "0.95 + 0.24"),
-        ("tools/book/plots.py", '"longest": float(', '"longest": 9 + float('),
+        ("tools/book/weave/plots.py", "0.65 + 0.24", "0.95 + 0.24"),
+        ("tools/book/weave/plots.py", '"longest": float(', '"longest": 9 + float('),
     ],
 )
 def test_a_kept_figure_is_never_stale(toy, file, old, new):

@@ -7,30 +7,30 @@ import signal
 import sys
 from importlib import import_module
 
-from .project import BookError
+from book.project import BookError
 
 # Each command's module, function and arguments. Every make starts with one of
 # these, so only the module that is needed is loaded.
 COMMANDS: dict[str, tuple[object, ...]] = {
-    "tangle": ("tangle", "tangle"),
-    "sources": ("tangle", "prepare_sources"),
-    "format": ("formatter", "format_chapters"),
-    "run": ("run", "run_experiments"),
-    "profile": ("run", "run_experiments", ("simulator", "ncu", "estimate")),
-    "check": ("run", "check_programs", "--check"),
-    "check-large": ("run", "check_programs", "--check-large"),
-    "stale": ("run", "list_stale"),
-    "pack": ("run", "pack_results"),
-    "report": ("report", "write_book"),
-    "names": ("author", "set_names"),
-    "figures": ("report", "write_figures"),
-    "html": ("report", "write_html"),
-    "dist": ("ship", "write_tarball"),
-    "install": ("ship", "install"),
-    "uninstall": ("ship", "uninstall"),
-    "exercise": ("exercise", "write_exercise"),
-    "grade": ("classroom", "grade"),
-    "handin": ("handin", "write_handin"),
+    "tangle": ("tangle.tangled", "tangle"),
+    "sources": ("tangle.tangled", "prepare_sources"),
+    "format": ("tangle.formatter", "format_chapters"),
+    "run": ("run.experiments", "run_experiments"),
+    "profile": ("run.experiments", "run_experiments", ("simulator", "ncu", "estimate")),
+    "check": ("run.experiments", "check_programs", "--check"),
+    "check-large": ("run.experiments", "check_programs", "--check-large"),
+    "stale": ("run.experiments", "list_stale"),
+    "pack": ("run.experiments", "pack_results"),
+    "report": ("weave.report", "write_book"),
+    "names": ("weave.formats.author", "set_names"),
+    "figures": ("weave.report", "write_figures"),
+    "html": ("weave.report", "write_html"),
+    "dist": ("ship.release", "write_tarball"),
+    "install": ("ship.release", "install"),
+    "uninstall": ("ship.release", "uninstall"),
+    "exercise": ("grade.exercise", "write_exercise"),
+    "grade": ("grade.classroom", "grade"),
+    "handin": ("grade.handin", "write_handin"),
 }
 
 

@@ -9,9 +9,11 @@ from contextvars import ContextVar
 from math import log2
 from typing import Any
 
-from . import plots, programs
-from . import results as files
-from .document import (
+from book.project import REFERENCE
+from book.run import programs
+from book.run import results as files
+from book.weave import plots
+from book.weave.document import (
     Answer,
     Claim,
     Exercise,
@@ -22,13 +24,12 @@ from .document import (
     Score,
     Subjects,
 )
-from .models import fit_line
-from .plots import Measure, drawing
-from .project import REFERENCE
-from .tables import ladder, settings, table
-from .text import amount_of_bytes as in_bytes
-from .text import figures, percent, scientific, seconds, times
-from .views import NotMeasured, Row, Rows
+from book.weave.models import fit_line
+from book.weave.plots import Measure, drawing
+from book.weave.tables import ladder, settings, table
+from book.weave.text import amount_of_bytes as in_bytes
+from book.weave.text import figures, percent, scientific, seconds, times
+from book.weave.views import NotMeasured, Row, Rows
 
 __all__ = [
     "Row",

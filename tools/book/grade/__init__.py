@@ -1,0 +1,1 @@
+"""Exercises: hand them out, grade them, and hand them in."""

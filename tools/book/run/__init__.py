@@ -1,0 +1,1 @@
+"""Run the programs, and keep what they measure."""

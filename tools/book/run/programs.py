@@ -1,0 +1,149 @@
+"""What each program declares: its experiments, and the source they depend on."""
+
+from __future__ import annotations
+
+import configparser
+import re
+import shlex
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from book.project import LIBRARY, REFERENCE, TANGLED, BookError, digest, read_text
+from book.tangle.expand import C_LIKE
+from book.tangle.noweb import HELPER
+
+SHARED = ("basics", "harness", "readers")
+SCALES = ("quick", "full")
+TOOLS = ("clock", "simulator", "ncu", "estimate")
+OTHER = "program="  # a line that begins so runs another chapter's program
+TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    program: str
+    name: str
+    runs: dict[str, list[list[str]]]  # the argument lists, at each scale
+    tool: str  # one of TOOLS
+    attach: str  # the option with which the program writes a file to keep, or ""
+    home: str = REFERENCE  # the machine whose results of it the book keeps
+
+    def __str__(self) -> str:
+        return f"{self.program}/{self.name}"
+
+    def fingerprint(self, scale: str) -> str:
+        return digest(repr(self.runs[scale]))
+
+    def program_for(self, line: list[str]) -> tuple[str, list[str]]:
+        """The program that a line runs, and its arguments."""
+        if line[0].startswith(OTHER):
+            return line[0][len(OTHER) :], line[1:]
+        return self.program, line
+
+    def source(self) -> str:
+        """A digest of the code on which the results depend."""
+        names = {self.program_for(x)[0] for lines in self.runs.values() for x in lines}
+        hashes = [source_hash(name) for name in sorted(names)]
+        if self.tool == "estimate":
+            hashes.append(token_hash(sorted(TANGLED.glob("sim-profile/*.[ch]"))))
+        return hashes[0] if len(hashes) == 1 else digest(" ".join(hashes))
+
+
+def program_names() -> list[str]:
+    return sorted(path.parent.name for path in TANGLED.glob("*/program.mk"))
+
+
+def experiments(program: str) -> list[Experiment]:
+    path = TANGLED / program / "experiments.ini"
+    if not path.exists():
+        return []
+    parser = configparser.ConfigParser(
+        interpolation=configparser.ExtendedInterpolation()
+    )
+    found = []
+    try:
+        parser.read_string(read_text(path), str(path))
+        for name in parser.sections():
+            if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
+                raise ValueError(f"[{name}] is not a lower-case name")
+            tool = parser.get(name, "tool", fallback="clock")
+            if tool not in TOOLS:
+                raise ValueError(f"[{name}]: the tool is one of {', '.join(TOOLS)}")
+            source = parser.get(name, "same", fallback=name)
+            quick = parser.get(source, "quick")
+            lines = {"quick": quick, "full": parser.get(source, "full", fallback=quick)}
+            runs = {
+                scale: [shlex.split(run) for run in text.splitlines() if run]
+                for scale, text in lines.items()
+            }
+            attach = parser.get(name, "attach", fallback="")
+            home = parser.get(name, "machine", fallback=REFERENCE)
+            if not re.fullmatch(r"\w[\w-]*", home):
+                raise ValueError(f"[{name}]: {home!r} is not a machine's name")
+            found.append(Experiment(program, name, runs, tool, attach, home))
+    except (configparser.Error, ValueError) as error:
+        raise BookError(f"{path}: {error}") from None
+    return found
+
+
+def declared(program: str, setting: str) -> list[str]:
+    """The words of one setting in a program's program.mk."""
+    text = read_text(TANGLED / program / "program.mk").replace("\\\n", " ")
+    lines = re.findall(rf"(?m)^{setting} *[:+]?=([^#\n]*)", text)
+    return " ".join(lines).split()
+
+
+def is_shared(path: Path) -> bool:
+    """Whether every program may count on this file, in any release."""
+    folder = path.parent.name
+    return folder in SHARED or (
+        folder == LIBRARY and path.stem in ("core", "pp", "vectors")
+    )
+
+
+def kernel_files(program: str) -> list[Path]:
+    """The sources that a program owns, borrows or calls, and their headers."""
+    pending = [*(TANGLED / program).iterdir()]
+    pending += [TANGLED / name for name in declared(program, "BORROWS")]
+    for part in declared(program, "CALLS"):
+        pending += (TANGLED / LIBRARY).glob(f"{part}[._]*")
+    files: set[Path] = set()
+    while pending:
+        path = pending.pop()
+        if path.suffix in C_LIKE and path not in files and not is_shared(path):
+            files.add(path)
+            names = re.findall(r'#include "(.+/.+)"', read_text(path))
+            pending += [TANGLED / name for name in names]
+    return sorted(files)
+
+
+@lru_cache(maxsize=None)
+def source_hash(program: str) -> str:
+    """A digest of the tokens that decide what a program computes.
+
+    Of the shared files, those count that make the inputs or set up a peer. The
+    rest can change only the timing, whose method has a version of its own.
+    """
+    files = kernel_files(program) + sorted(TANGLED.glob("basics/rand*"))
+    files += sorted({h for path in files for h in path.parent.glob(HELPER)})
+    if "cublas" in declared(program, "LIBRARIES"):
+        files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
+    return token_hash(files)
+
+
+def token_hash(files: list[Path]) -> str:
+    text = "\n".join(map(read_text, files))
+    # A Python file's first line names its chapter, whose number must not matter.
+    # Stored results were hashed with this one.
+    text = re.sub(r"(?m)^(# Tangled from chapters/)\d\d", r"\g<1>20", text)
+    return digest(" ".join(token for token in TOKEN.findall(text) if token))
+
+
+def timing_method() -> str:
+    match = re.search(r"TIMING_METHOD = (\d+)", read_text(TANGLED / "harness/timing.h"))
+    if not match:
+        raise BookError("tangled/harness/timing.h does not define TIMING_METHOD")
+    return match[1]

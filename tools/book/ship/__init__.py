@@ -1,0 +1,1 @@
+"""Pack the project, and install it."""

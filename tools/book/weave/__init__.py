@@ -1,0 +1,1 @@
+"""From the chapters and their results to the book."""

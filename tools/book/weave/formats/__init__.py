@@ -1,0 +1,1 @@
+"""The book as Markdown, as a PDF and as a web site."""

@@ -1,0 +1,74 @@
+"""The tables that every chapter shares."""
+
+from __future__ import annotations
+
+from itertools import compress
+from typing import Any, Iterable
+
+from book.weave import text
+from book.weave.document import Table
+from book.weave.views import Row, Rows, Value
+
+
+def show(thing: Any) -> str:
+    """What a `{{...}}` or a table cell prints."""
+    if isinstance(thing, (str, Value)):
+        return str(thing)
+    if isinstance(thing, bool) or not isinstance(thing, (int, float)):
+        raise ValueError(f"a {type(thing).__name__} cannot be printed")
+    if isinstance(thing, int):
+        return f"{thing:,}"
+    return text.figures(thing)
+
+
+def table(
+    name: str,
+    rows: Rows | None,
+    header: list[str],
+    cells: Iterable[Iterable[Any]],
+    left: int = 1,
+) -> Table:
+    shown = [[show(cell) for cell in line] for line in cells]
+    if any(len(line) != len(header) for line in shown):
+        raise ValueError(f"every row of table {name} needs {len(header)} cells")
+    return Table(name, header, shown, rows, left)
+
+
+def share(row: Row, other: Row | None) -> str:
+    comparable = other and row.role != "demo" and not row.yardstick
+    return text.percent(row.rate / other.rate) if other and comparable else "–"
+
+
+def settings(row: Row, workers: str = "threads") -> str:
+    parts = [f"{key} {value}" for key, value in row.params.items()]
+    parts += [f"{row.workers} {workers}"] if row.workers > 1 else []
+    return text.escape(", ".join(parts))
+
+
+def ladder(name: str, rows: Rows, workers: str = "threads") -> Table:
+    """Every rung at one size, beside the first, the peer and the ceiling."""
+    if len(rows.by("size")) > 1:
+        raise ValueError("a ladder has one size")
+    first, peer, ceiling = rows.first, rows.peer, rows.ceiling
+    unit = str(first.rate).split(text.NBSP)[1]
+    header = ["Rung", "", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
+    cells = [
+        [
+            f"`{row.rung}`",
+            settings(row, workers),
+            row.seconds,
+            row.spread,
+            row.rate / 1e9,
+            (
+                "–"
+                if row.role == "demo" or row.yardstick
+                else text.times(row.rate / first.rate)
+            ),
+            share(row, peer),
+            share(row, ceiling),
+        ]
+        for row in rows
+    ]
+    wanted = [True] * (len(header) - 2) + [bool(peer), bool(ceiling)]
+    kept = (compress(line, wanted) for line in cells)
+    return table(name, rows, list(compress(header, wanted)), kept, left=2)
