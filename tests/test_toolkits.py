@@ -76,7 +76,7 @@ def test_setup_replaces_a_toolkit_only_if_it_does_not_suit(book):
     assert "CUDA 12.4" in script(book, "setup", CUDA="1", DRIVER="535").stdout
 
 
-@pytest.mark.parametrize("glibc, release", [("2.36", "13.0"), ("2.43", "13.3")])
+@pytest.mark.parametrize("glibc, release", [("2.36", "13.0"), ("2.43", "13.2")])
 def test_setup_fetches_an_nvcc_if_the_systems_compiles_nothing(book, glibc, release):
     book.write("fake/getconf", f"#!/bin/sh\necho glibc {glibc}\n")
     book.write("fake/micromamba", '#!/bin/sh\necho "$@"\n')

@@ -58,7 +58,7 @@ conda_install() {
 # contradict it. A whole toolkit avoids that, for it has a g++ with its own headers.
 release_for_simulator() {
     minor=$(getconf GNU_LIBC_VERSION | cut -d . -f 2)
-    if [ "$minor" -lt 42 ]; then echo 13.0; else echo 13.3; fi
+    if [ "$minor" -lt 42 ]; then echo 13.0; else echo 13.2; fi
 }
 
 can_simulate() {
