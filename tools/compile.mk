@@ -2,14 +2,17 @@
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 include $(BUILD)/config.mk
+SRC := tangled
 
 # Each file is written under another name and then renamed. If make is killed,
 # it cannot leave a part of one that would later pass for the whole. What a killed
 # compiler leaves is in the build's own folder, which TMPDIR names.
 NEW = $(@D)/.$(@F).new
 FINISH = mv -f $(NEW) $@
-WRITE_OBJECT = -MMD -MP -MT $@ -MF $(NEW).d -c $< -o $(NEW) && \
-	mv -f $(NEW).d $(@:.o=.d) && $(FINISH)
+# The compiler's messages are shown with the chapters' lines.
+WRITE_OBJECT = -MMD -MP -MT $@ -MF $(NEW).d -c $< -o $(NEW) 2>$(NEW).said; \
+	status=$$?; [ ! -s $(NEW).said ] || awk -f tools/origins.awk $(NEW).said >&2; \
+	[ $$status = 0 ] && mv -f $(NEW).d $(@:.o=.d) && $(FINISH)
 
 # With SIM=1 the same programs are built for the simulator instead.
 OBJ := $(BUILD)/obj
@@ -64,6 +67,10 @@ CUDA_FLAGS = -std=c++17 -ccbin $(NVCC_HOST) -lineinfo -O3 $(CUDA_TARGETS) $(LEAN
 # Most C files are the same for every card, toolkit and simulator, so ccache is used
 # if it is here. It cannot see what -march=native means; the seed tells it.
 CACHED_CC := $(if $(shell command -v ccache),ccache $(CC) -frandom-seed=$(CPU_ID),$(CC))
+# nvcc preprocesses a file several times, so its cache goes by the headers themselves.
+# Its objects hold their sources' full paths, so a borrowed cache is only read.
+CACHED_NVCC := $(if $(shell command -v ccache),CCACHE_DEPEND=1 CCACHE_COMPILERTYPE=nvcc \
+	$(if $(CCACHE_DIR),CCACHE_READONLY=1) ccache) $(NVCC)
 export CCACHE_DIR ?= build/ccache
 export CCACHE_NOHASHDIR := 1
 
@@ -77,12 +84,12 @@ $(OBJ)/%.c.o: $(SRC)/%.c $(SETTINGS)
 $(OBJ)/%.cu.o: $(SRC)/%.cu $(SETTINGS)
 	@mkdir -p $(@D) && echo "  nvcc  $*.cu"
 	@rm -f $@ $@.failed
-	@TMPDIR=$(@D) $(NVCC) $(CUDA_FLAGS) $(FOR_LIBRARY:%=-Xcompiler=%) $(NVCCFLAGS) \
-		$(WRITE_OBJECT) || { : >$@.failed; exit 1; }
+	@TMPDIR=$(@D) $(CACHED_NVCC) $(CUDA_FLAGS) $(FOR_LIBRARY:%=-Xcompiler=%) \
+		$(NVCCFLAGS) $(WRITE_OBJECT) || { : >$@.failed; exit 1; }
 
-# $(call in,folder): the sources of one folder.
-in = $(filter-out %/helper.c, \
-	$(patsubst $(SRC)/%,%,$(wildcard $(SRC)/$1/*.c $(SRC)/$1/*.cu)))
+# $(call in,folder): the sources in a folder, and in those below it.
+in = $(filter-out %/helper.c,$(patsubst $(SRC)/%,%, \
+	$(wildcard $(foreach d,/ /*/ /*/*/,$(SRC)/$1$d*.c $(SRC)/$1$d*.cu))))
 
 # A chapter's helper.c is a program of its own, in OpenACC.
 .PRECIOUS: $(BUILD)/helpers/%
@@ -102,11 +109,11 @@ usable = $(filter-out $(if $(filter cuda,$2),,%.cu) \
 	$(foreach l,$2,%/no_$l.c) \
 	$(foreach l,$(filter-out $2,$(KNOWN) simulator cublas ptx),%/$l.c %/$l.cu),$1)
 
-# $(call parts,names): the files of those parts of the library. One whose name
-# ends in _hopper or _ptx is compiled only if that is found.
+# $(call parts,folders): the files of those parts of the library. One whose name
+# ends in hopper.cu or ptx.cu is compiled only if that is found.
 parts = $(filter-out $(if $(filter cuda,$(FOUND)),,%.cu) \
-	$(foreach l,$(filter-out $(FOUND),hopper ptx),%_$l.cu), \
-	$(filter $(foreach p,$1,parperf/$p.% parperf/$p_%),$(call in,parperf)))
+	$(foreach l,$(filter-out $(FOUND),hopper ptx),%$l.cu), \
+	$(foreach p,$1,$(call in,parperf/$p)))
 
 CUDA_LINK = -L'$(CUDA_LIB)' -Wl,-rpath,'$(CUDA_LIB)' -lcudart_static -lstdc++ \
 	-ldl -lrt -lpthread
@@ -120,7 +127,6 @@ LIBRARIES :=
 BORROWS :=
 CALLS :=
 include $(SRC)/$1/program.mk
-CALLS += $$(if $$(filter ceilings/cpu_peak.c ceilings/gpu_peak.cu,$$(BORROWS)),peak)
 $1_libraries := $$(filter $(FOUND),$$(LIBRARIES) $$(if $$(CALLS),cuda))
 $1_files := $$(call in,$1) $$(BORROWS) $$(foreach f,$(SHARED),$$(call in,$$f))
 $1_objects := $$(patsubst %,$(OBJ)/%.o, $$(call parts,$$(CALLS) $$(if $$(CALLS),core)) \
@@ -168,4 +174,4 @@ salvage:
 lint-flags:
 	@echo $(filter-out -I$(SRC),$(INCLUDES)) $(HAVE) $(LEAN)
 
--include $(wildcard $(OBJ)/*/*.d)
+-include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d $(OBJ)/*/*/*/*.d)

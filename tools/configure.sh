@@ -103,8 +103,6 @@ libraries=$({
 trap 'rm -f "$BUILD/config.$$" "$BUILD/probe.$$"' EXIT
 trap 'exit 130' HUP INT TERM
 {
-    # build/src is tangled/ with #line directives that name the chapters.
-    if [ -d build/src ]; then echo "SRC := build/src"; else echo "SRC := tangled"; fi
     echo "# STRICT=${STRICT:-} SANITIZE=${SANITIZE:-}"
     echo "KNOWN := $libraries"
     describe_cpu

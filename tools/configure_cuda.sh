@@ -118,7 +118,7 @@ in_c() {
 # The simulator needs Linux and nvcc, but none of NVIDIA's libraries. So the
 # compiler that plain `make setup` fetches will do, and WITHOUT=cuda leaves it.
 describe_simulator() {
-    [ -d tangled/sim-runtime ] && [ "$(uname)" = Linux ] && safe_for_nvcc ||
+    [ -d tangled/gpusim/runtime ] && [ "$(uname)" = Linux ] && safe_for_nvcc ||
         return 0
     { nvcc=$(find_nvcc .toolkit/nvcc/bin) && find_host_compiler; } ||
         { nvcc=.toolkit/nvcc/bin/nvcc && [ -x $nvcc ] && find_host_compiler; } ||

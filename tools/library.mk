@@ -1,7 +1,7 @@
 # The part of tools/compile.mk that makes the library, out of the very objects
 # that the programs are measured with.
-LIBRARY_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(call parts,$(sort $(foreach f, \
-	$(basename $(notdir $(call in,parperf))),$(firstword $(subst _, ,$f))))))
+LIBRARY_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(call parts, \
+	$(patsubst $(SRC)/parperf/%/,%,$(filter %/,$(wildcard $(SRC)/parperf/*/)))))
 ARCHIVE := $(BUILD)/lib/libparperf$(if $(SIM),-sim).a
 SHARED_OBJECT := $(BUILD)/lib/libparperf.so
 LIBRARY_NEEDS := -fopenmp -lm $(if $(filter cuda,$(FOUND)), \
@@ -13,9 +13,9 @@ library: $(ARCHIVE) $(BUILD)/include/parperf.h \
 
 # With no card to build for, `make lib` serves them all: EVERY_CARD=1.
 ifdef EVERY_CARD
-CUDA_TARGETS = $(foreach a,$(if $(filter %_hopper.cu,$<),90a,75 80 90), \
+CUDA_TARGETS = $(foreach a,$(if $(filter %hopper.cu,$<),90a,75 80 90), \
 	-gencode=arch=compute_$a,code=sm_$a) \
-	$(if $(filter %_hopper.cu,$<),,-gencode=arch=compute_90,code=compute_90)
+	$(if $(filter %hopper.cu,$<),,-gencode=arch=compute_90,code=compute_90)
 endif
 
 # The same names are made from other objects when a setting changes.
@@ -34,7 +34,8 @@ $(SHARED_OBJECT): $(LIBRARY_OBJECTS)
 	@$(CC) -shared $(SANITIZERS) $^ $(LDFLAGS) $(LIBRARY_NEEDS) -o $(NEW) \
 		-Wl,-soname,$(@F),--version-script=$(OBJ)/parperf.map && $(FINISH)
 
-$(BUILD)/include/parperf.h: tangled/parperf/pp.h $(sort $(wildcard tangled/parperf/pp_*.h))
+$(BUILD)/include/parperf.h: $(SRC)/parperf/core/pp.h \
+	$(sort $(wildcard $(SRC)/parperf/*/pp_*.h $(SRC)/parperf/*/*/pp_*.h))
 	@mkdir -p $(@D) && echo "  join  $@"
 	@awk 'FNR == 1 { if (NR > 1) print ""; next } /^#include "/ { next } \
 		NR == FNR || !/^#pragma once/' $^ >$(NEW) && $(FINISH)

@@ -19,7 +19,7 @@ RUNTIME_LIBS := -lstdc++ -ldl -lpthread
 # GPU of this machine.
 SIM_ARCHS ?= 75 80
 CUDA_TARGETS = -g -Xcompiler=$(DEBUG) --no-compress \
-	$(foreach a,$(if $(filter %/hopper.cu %_hopper.cu,$<),90a,$(SIM_ARCHS)), \
+	$(foreach a,$(if $(filter %hopper.cu,$<),90a,$(SIM_ARCHS)), \
 	-gencode=arch=compute_$a,code=compute_$a)
 
 # Each rounding must be the one that the source asks for. There is no -g, so
@@ -30,24 +30,24 @@ ENGINE_FLAGS = -std=c11 -D_GNU_SOURCE -O3 $(CPU_FLAGS) -ffp-contract=off \
 	-I$(SRC) -isystem $(SIM_INCLUDE) -DFOUND_NVCC='"$(SIM_NVCC_IN_C)"' \
 	-DFOUND_HOST_COMPILER='"$(SIM_HOST_IN_C)"'
 objects = $(patsubst $(SRC)/%.c,$(BUILD)/gpusim-obj/%.o, \
-	$(wildcard $(1:%=$(SRC)/%/*.c)))
-ENGINE := $(call objects,sim-ptx sim-warps sim-arithmetic sim-memory sim-profile)
+	$(wildcard $(1:%=$(SRC)/gpusim/%/*.c)))
+ENGINE := $(call objects,ptx warps arithmetic memory profile)
 
 $(BUILD)/gpusim-obj/%.o: $(SRC)/%.c $(BUILD)/config.mk tools/simulator.mk
 	@mkdir -p $(@D) && echo "  cc    $*.c"
 	@$(CACHED_CC) $(ENGINE_FLAGS) $(WRITE_OBJECT)
 
 # One object, in which only CUDA's own names are left for the linker to see.
-$(RUNTIME): $(ENGINE) $(call objects,sim-runtime)
+$(RUNTIME): $(ENGINE) $(call objects,runtime)
 	@mkdir -p $(@D) && echo "  ar    $@"
 	@$(LD) -r $^ -o $(BUILD)/gpusim-obj/all.o
 	@objcopy --localize-hidden $(BUILD)/gpusim-obj/all.o
 	@rm -f $(NEW) && $(AR) rcs $(NEW) $(BUILD)/gpusim-obj/all.o && $(FINISH)
 
-$(BUILD)/gpusim: $(call objects,simulator) $(ENGINE) | $(RUNTIME)
+$(BUILD)/gpusim: $(call objects,command) $(ENGINE) | $(RUNTIME)
 	@echo "  link  $@"
 	@$(CC) $^ $(LDFLAGS) $(RUNTIME_LIBS) -lm -o $(NEW) && $(FINISH)
 
 programs: $(BUILD)/gpusim
 
--include $(wildcard $(BUILD)/gpusim-obj/*/*.d)
+-include $(wildcard $(BUILD)/gpusim-obj/*/*/*.d)

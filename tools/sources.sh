@@ -6,4 +6,3 @@ if command -v "$PYTHON" >/dev/null 2>&1; then
     PYTHONPATH=tools exec "$PYTHON" -B -m book sources
 fi
 echo "no $PYTHON here: compiling tangled/ as it stands" >&2
-rm -rf build/src

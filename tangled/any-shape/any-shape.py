@@ -1,4 +1,4 @@
-# Tangled from chapters/21-any-shape.nw; edit that file.
+# Tangled from the chapter any-shape; edit that.
 from math import prod
 from statistics import geometric_mean, median
 

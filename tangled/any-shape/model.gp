@@ -1,4 +1,4 @@
-# Tangled from chapters/21-any-shape.nw; edit that file.
+# Tangled from the chapter any-shape; edit that.
 set logscale x
 set yrange [0.5:1.5]
 set ytics 0.25

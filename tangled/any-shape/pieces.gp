@@ -1,4 +1,4 @@
-# Tangled from chapters/21-any-shape.nw; edit that file.
+# Tangled from the chapter any-shape; edit that.
 set logscale xy 2
 set xrange [0.85:150]
 set xlabel "pieces"

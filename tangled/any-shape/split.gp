@@ -1,4 +1,4 @@
-# Tangled from chapters/21-any-shape.nw; edit that file.
+# Tangled from the chapter any-shape; edit that.
 load "diagram.gp"
 array ink[3] = [blue, orange, green]
 do for [p = 0:2] {

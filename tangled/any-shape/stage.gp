@@ -1,4 +1,4 @@
-# Tangled from chapters/21-any-shape.nw; edit that file.
+# Tangled from the chapter any-shape; edit that.
 load "diagram.gp"
 part(x, y, w, ink, name) = box(x, y, w, 2, ink) . \
     sprintf("; set label '%s' at %f, %f center", name, x + w / 2.0, y + 1)

@@ -1,6 +1,6 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 #include "attention/loops.h"
-#include "parperf/peak.h"
+#include "parperf/peak/peak.h"
 
 static double plain_dot(const double *x, const double *y, size_t count)
 {

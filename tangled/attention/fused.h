@@ -1,8 +1,8 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 // The fused rung, in the names that vectorised.h uses.
 
 typedef double number;
-#include "parperf/tile.h"
+#include "parperf/gemm/fp32/tile.h"
 
 typedef union {
     vector v[WIDE];

@@ -1,8 +1,8 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 #include "attention/job.h"
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/pp_attention.h"
+#include "parperf/attention/pp_attention.h"
 
 static void compute(struct job *job)
 {

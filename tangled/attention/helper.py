@@ -1,4 +1,4 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 """Time PyTorch's attention for the program at the other end of a socket."""
 
 from __future__ import annotations

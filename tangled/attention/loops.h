@@ -1,4 +1,4 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 // The loops that are compiled once for each kind of vector.
 #pragma once
 #include "attention/job.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 set logscale xy
 set xrange [5:1.5e7]
 set xtics ("8 B" 8, "512 B" 512, "32 KiB" 32768, "2 MiB" 2097152)

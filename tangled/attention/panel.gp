@@ -1,4 +1,4 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 load "diagram.gp"
 eval box(0, 0, 6, 8, pale_grey);     eval box(0, 6, 6, 2, grey)
 eval box(8, 1, 3, 6, pale_blue)

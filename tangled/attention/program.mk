@@ -1,3 +1,3 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 LIBRARIES = cuda mpi openblas
 CALLS = peak attention

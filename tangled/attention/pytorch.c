@@ -1,4 +1,4 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 #include "attention/pytorch.h"
 #include "harness/gpu.h"
 #include "harness/options.h"

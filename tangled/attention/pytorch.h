@@ -1,8 +1,8 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 // PyTorch's attention, in a process of its own.
 #pragma once
 #include "harness/harness.h"
-#include "parperf/attention.h"
+#include "parperf/attention/attention.h"
 
 const char *pytorch_obstacle(void);
 const char *pytorch_gpu_obstacle(void);

@@ -1,4 +1,4 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 set logscale xy
 set xtics (1, 2, 4, 8, 16)
 set xrange [0.9:18]

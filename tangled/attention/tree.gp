@@ -1,4 +1,4 @@
-# Tangled from chapters/24-attention.nw; edit that file.
+# Tangled from the chapter attention; edit that.
 load "diagram.gp"
 do for [t = 0:3] {
     gap = 8 / 2**t

@@ -1,4 +1,4 @@
-// Tangled from chapters/24-attention.nw; edit that file.
+// Tangled from the chapter attention; edit that.
 // Included once for each kind of vector, after its names are defined.
 
 TARGET static inline double total(vector v)

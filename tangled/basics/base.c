@@ -1,4 +1,4 @@
-// Tangled from chapters/91-basics.nw; edit that file.
+// Tangled from the chapter basics; edit that.
 #include "basics/base.h"
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,11 +1,9 @@
-// Tangled from chapters/91-basics.nw; edit that file.
+// Tangled from the chapter basics; edit that.
 // Errors, memory and the clock.
 #pragma once
-#include "parperf/core.h"
+#include "parperf/core/core.h"
 
 #define LIKE_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
-// For a name that a program may well have chosen for something of its own.
-#define LINKED_AS(name) __asm__("harness_" #name)
 
 enum status { RIGHT, WRONG, BAD_INPUT };
 

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-basics.nw; edit that file.
+// Tangled from the chapter basics; edit that.
 // The numbers that glibc's rand_r draws.
 #pragma once
 #include <stdint.h>

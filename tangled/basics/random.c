@@ -1,4 +1,4 @@
-// Tangled from chapters/91-basics.nw; edit that file.
+// Tangled from the chapter basics; edit that.
 #include "basics/random.h"
 #include <math.h>
 

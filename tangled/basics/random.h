@@ -1,7 +1,7 @@
-// Tangled from chapters/91-basics.nw; edit that file.
+// Tangled from the chapter basics; edit that.
 // The numbers that the programs' inputs are made of.
 #pragma once
-#include "parperf/core.h"
+#include "parperf/core/core.h"
 
 // The index'th number of the random sequence that belongs to a seed.
 C_LINKAGE uint64_t random_bits(uint64_t seed, uint64_t index);

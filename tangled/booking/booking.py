@@ -1,4 +1,4 @@
-# Tangled from chapters/23-booking.nw; edit that file.
+# Tangled from the chapter booking; edit that.
 from book.names import claim, curves, in_bytes, ladder, results, seconds, times
 
 rows = results("ladder")

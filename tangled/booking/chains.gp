@@ -1,4 +1,4 @@
-# Tangled from chapters/23-booking.nw; edit that file.
+# Tangled from the chapter booking; edit that.
 load "diagram.gp"
 array group[12] = [1, 2, 1, 3, 2, 3, 3, 1, 1, 2, 3, 2]
 array ink[3] = [pale_blue, pale_orange, "white"]

@@ -1,4 +1,4 @@
-// Tangled from chapters/23-booking.nw; edit that file.
+// Tangled from the chapter booking; edit that.
 #include "booking/rules.h"
 #include <omp.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-# Tangled from chapters/23-booking.nw; edit that file.
+# Tangled from the chapter booking; edit that.
 set logscale xy
 set format y "10^{%L}"
 set xrange [0.8:12500]

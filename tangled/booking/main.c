@@ -1,4 +1,4 @@
-// Tangled from chapters/23-booking.nw; edit that file.
+// Tangled from the chapter booking; edit that.
 #include "booking/text.h"
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +18,9 @@ static FILE *temporary(void)
 static void poison(struct job *job, const struct rung *rung)
 {
     job_poison(job, rung);
-    if (rung->yardstick && !job->text)
+    if (rung->no_output && !job->text)
         print_case(job->text = temporary(), job);
-    if (rung->yardstick && fseek(job->text, 0, SEEK_SET) != 0)
+    if (rung->no_output && fseek(job->text, 0, SEEK_SET) != 0)
         die(BAD_INPUT, "cannot write a temporary file");
 }
 

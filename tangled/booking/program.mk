@@ -1,3 +1,3 @@
-# Tangled from chapters/23-booking.nw; edit that file.
+# Tangled from the chapter booking; edit that.
 LIBRARIES = cuda
 CALLS = sort

@@ -1,4 +1,4 @@
-// Tangled from chapters/23-booking.nw; edit that file.
+// Tangled from the chapter booking; edit that.
 #include "booking/text.h"
 #include <string.h>
 

@@ -1,9 +1,9 @@
-// Tangled from chapters/23-booking.nw; edit that file.
+// Tangled from the chapter booking; edit that.
 #include "booking/rules.h"
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/pp_sort.h"
-#include "parperf/sums.cuh"
+#include "parperf/sort/pp_sort.h"
+#include "parperf/core/block_sum.cuh"
 
 static __global__ void make_tickets(uint64_t *tickets, struct view v)
 {

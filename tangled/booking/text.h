@@ -1,4 +1,4 @@
-// Tangled from chapters/23-booking.nw; edit that file.
+// Tangled from the chapter booking; edit that.
 // A case and its answer, as the course writes them.
 #pragma once
 #include "booking/job.h"

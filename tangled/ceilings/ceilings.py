@@ -1,4 +1,4 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 from book.names import (
     Row,
     Rows,

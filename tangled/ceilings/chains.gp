@@ -1,4 +1,4 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 set xrange [0:12.5]
 set yrange [0:*]
 set xlabel "independent chains"

@@ -1,4 +1,4 @@
-// Tangled from chapters/02-ceilings.nw; edit that file.
+// Tangled from the chapter ceilings; edit that.
 #include "ceilings/peak.h"
 
 double cpu_multiply_adds(enum arithmetic type, size_t count, int chains)

@@ -1,4 +1,4 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 set logscale x 2
 set xtics (0.125, 0.5, 2, 8, 32, 128, 512)
 set xrange [0.1:640]

@@ -1,4 +1,4 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 set logscale xy
 set xrange [0.18:360]
 set yrange [bandwidth / 8:peak * 2]

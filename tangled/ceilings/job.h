@@ -1,4 +1,4 @@
-// Tangled from chapters/02-ceilings.nw; edit that file.
+// Tangled from the chapter ceilings; edit that.
 // Two arrays on each device, and what the rungs do with them.
 #pragma once
 #include "ceilings/peak.h"

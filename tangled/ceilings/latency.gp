@@ -1,4 +1,4 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 load "diagram.gp"
 step(t, y) = box(t, y, 4, 0.8, pale_blue) . ";" . box(t, y, 1, 0.8, blue)
 do for [s = 0:4] {

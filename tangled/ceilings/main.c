@@ -1,4 +1,4 @@
-// Tangled from chapters/02-ceilings.nw; edit that file.
+// Tangled from the chapter ceilings; edit that.
 #include "ceilings/job.h"
 #include "harness/gpu.h"
 #include <math.h>

@@ -1,8 +1,9 @@
-// Tangled from chapters/02-ceilings.nw; edit that file.
+// Tangled from the chapter ceilings; edit that.
 // The library's multiply-adds, for a program that checks them.
 #pragma once
-#include "harness/base.h"
-#include "parperf/peak.h"
+#include "basics/base.h"
+#include "basics/random.h"
+#include "parperf/peak/peak.h"
 
 C_LINKAGE double cpu_multiply_adds(enum arithmetic, size_t count, int chains);
 C_LINKAGE void gpu_multiply_adds(enum arithmetic, size_t count);

@@ -1,3 +1,3 @@
-# Tangled from chapters/02-ceilings.nw; edit that file.
+# Tangled from the chapter ceilings; edit that.
 LIBRARIES = cuda
 CALLS = peak

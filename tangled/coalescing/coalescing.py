@@ -1,4 +1,4 @@
-# Tangled from chapters/09-coalescing.nw; edit that file.
+# Tangled from the chapter coalescing; edit that.
 from book.names import Row, Rows, bars, claim, ladder, percent, results, table, times
 
 gpu = results("ladder", device="gpu")

@@ -1,7 +1,7 @@
-// Tangled from chapters/09-coalescing.nw; edit that file.
+// Tangled from the chapter coalescing; edit that.
 #include "harness/gpu.h"
 #include "operators/rows.h"
-#include "parperf/small_tiles.cuh"
+#include "parperf/transpose/small_tiles.cuh"
 
 constexpr size_t BLOCK = 256;
 

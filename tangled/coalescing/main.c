@@ -1,4 +1,4 @@
-// Tangled from chapters/09-coalescing.nw; edit that file.
+// Tangled from the chapter coalescing; edit that.
 #include "operators/rows.h"
 #define RUNG_LIST "coalescing/rungs.def"
 #include "harness/table.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/09-coalescing.nw; edit that file.
+# Tangled from the chapter coalescing; edit that.
 load "diagram.gp"
 do for [side = 0:1] { do for [row = 0:7] { do for [j = 0:23] {
     touched = side == 0 ? j == 2 : row == 2 && j < 8

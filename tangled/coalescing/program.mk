@@ -1,3 +1,3 @@
-# Tangled from chapters/09-coalescing.nw; edit that file.
+# Tangled from the chapter coalescing; edit that.
 LIBRARIES = cuda
 BORROWS = operators/rows.c operators/stages.c operators/copy.cu

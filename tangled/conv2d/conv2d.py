@@ -1,4 +1,4 @@
-# Tangled from chapters/15-conv2d.nw; edit that file.
+# Tangled from the chapter conv2d; edit that.
 from book.names import (
     Row,
     Rows,
@@ -156,7 +156,7 @@ def both(name: str, rows: Rows) -> object:
     for rung in rows.by("rung"):
         line: list[object] = [f"`{rung.first.rung}`"]
         for r in rung:
-            share = "–" if r.yardstick else of_ceiling(r, rows.where(size=r.size))
+            share = "–" if r.no_output else of_ceiling(r, rows.where(size=r.size))
             line += [r.seconds, r.spread, share]
         lines.append(line)
     return table(name, rows, header, lines)

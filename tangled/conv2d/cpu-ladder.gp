@@ -1,3 +1,3 @@
-# Tangled from chapters/15-conv2d.nw; edit that file.
+# Tangled from the chapter conv2d; edit that.
 set xlabel "billions of operations a second"
 load "bars.gp"

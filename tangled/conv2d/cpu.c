@@ -1,7 +1,7 @@
-// Tangled from chapters/15-conv2d.nw; edit that file.
+// Tangled from the chapter conv2d; edit that.
 #include "conv2d/job.h"
-#include "parperf/pp_convolve.h"
-#include "parperf/streaming.h"
+#include "parperf/convolve/pp_convolve.h"
+#include "parperf/core/streaming.h"
 #include <string.h>
 
 void cpu_registers(struct job *job)

@@ -1,4 +1,4 @@
-// Tangled from chapters/15-conv2d.nw; edit that file.
+// Tangled from the chapter conv2d; edit that.
 #include "conv2d/job.h"
 #include "harness/course.h"
 #include "readers/output.h"

@@ -1,7 +1,7 @@
-// Tangled from chapters/15-conv2d.nw; edit that file.
+// Tangled from the chapter conv2d; edit that.
 #include "conv2d/job.h"
 #include "harness/launch.cuh"
-#include "parperf/convolve.h"
+#include "parperf/convolve/convolve.h"
 
 static __global__ void plain(int *c, const int *m, const int *filter, long w,
                              long k)

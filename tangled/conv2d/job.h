@@ -1,9 +1,9 @@
-// Tangled from chapters/15-conv2d.nw; edit that file.
+// Tangled from the chapter conv2d; edit that.
 // A matrix, a filter and their convolution.
 #pragma once
 #include "harness/jobs.h"
 #include "harness/library.h"
-#include "parperf/peak.h"
+#include "parperf/peak/peak.h"
 
 #define JOB_LIST "conv2d/job.def"
 struct job {

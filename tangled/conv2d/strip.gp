@@ -1,4 +1,4 @@
-# Tangled from chapters/15-conv2d.nw; edit that file.
+# Tangled from the chapter conv2d; edit that.
 load "diagram.gp"
 do for [r = 0:3] { do for [c = 0:11] {
     eval box(c, -r, 1, 1, r == 1 && c >= 2 && c < 10 ? green : "white")

@@ -1,4 +1,4 @@
-# Tangled from chapters/15-conv2d.nw; edit that file.
+# Tangled from the chapter conv2d; edit that.
 set logscale x 2
 set xrange [0.9:36]
 set yrange [0:*]

@@ -1,4 +1,4 @@
-# Tangled from chapters/05-dependence.nw; edit that file.
+# Tangled from the chapter dependence; edit that.
 from book.names import claim, results, table, times
 
 orders = results("orders")

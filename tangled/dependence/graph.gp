@@ -1,4 +1,4 @@
-# Tangled from chapters/05-dependence.nw; edit that file.
+# Tangled from the chapter dependence; edit that.
 load "diagram.gp"
 do for [node = 0:2] {
     eval box(5 * node, 0, 2, 1, pale_blue)

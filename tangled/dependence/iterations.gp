@@ -1,4 +1,4 @@
-# Tangled from chapters/05-dependence.nw; edit that file.
+# Tangled from the chapter dependence; edit that.
 load "diagram.gp"
 eval box(2.72, 0.35, 0.56, -3.7, pale_grey)
 do for [i = 0:3] { do for [j = 0:5] {

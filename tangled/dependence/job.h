@@ -1,4 +1,4 @@
-// Tangled from chapters/05-dependence.nw; edit that file.
+// Tangled from the chapter dependence; edit that.
 // The arrays of the loop nest.
 #pragma once
 #include "harness/jobs.h"

@@ -1,2 +1,2 @@
-# Tangled from chapters/05-dependence.nw; edit that file.
+# Tangled from the chapter dependence; edit that.
 LIBRARIES =

@@ -1,4 +1,4 @@
-// Tangled from chapters/05-dependence.nw; edit that file.
+// Tangled from the chapter dependence; edit that.
 #include "dependence/job.h"
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// Tangled from chapters/08-elementwise.nw; edit that file.
+// Tangled from the chapter elementwise; edit that.
 #include "elementwise/job.h"
 
 static void fill(struct job *job, size_t i0, size_t j0, size_t tile)

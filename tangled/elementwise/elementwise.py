@@ -1,4 +1,4 @@
-# Tangled from chapters/08-elementwise.nw; edit that file.
+# Tangled from the chapter elementwise; edit that.
 from book.names import Row, bars, claim, ladder, percent, results, seconds, table, times
 
 gpu = results("ladder", device="gpu")

@@ -1,3 +1,3 @@
-# Tangled from chapters/08-elementwise.nw; edit that file.
+# Tangled from the chapter elementwise; edit that.
 set xlabel "GB/s"
 load "bars.gp"

@@ -1,4 +1,4 @@
-// Tangled from chapters/08-elementwise.nw; edit that file.
+// Tangled from the chapter elementwise; edit that.
 // C = (A + B') (B' - A), element by element.
 #pragma once
 #include "harness/jobs.h"

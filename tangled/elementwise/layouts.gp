@@ -1,4 +1,4 @@
-# Tangled from chapters/08-elementwise.nw; edit that file.
+# Tangled from the chapter elementwise; edit that.
 load "diagram.gp"
 array name[3] = ["a thread for each row", "for each column", "for each element"]
 do for [k = 0:2] {

@@ -1,4 +1,4 @@
-// Tangled from chapters/08-elementwise.nw; edit that file.
+// Tangled from the chapter elementwise; edit that.
 #include "elementwise/job.h"
 #include "harness/cases.h"
 #include "harness/options.h"

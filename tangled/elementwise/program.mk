@@ -1,2 +1,2 @@
-# Tangled from chapters/08-elementwise.nw; edit that file.
+# Tangled from the chapter elementwise; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-# Tangled from chapters/27-estimates.nw; edit that file.
+# Tangled from the chapter estimates; edit that.
 set logscale xy
 set xrange [5:3e4]; set yrange [5:3e4]
 set xlabel "measured, in microseconds"

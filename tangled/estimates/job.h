@@ -1,4 +1,4 @@
-// Tangled from chapters/27-estimates.nw; edit that file.
+// Tangled from the chapter estimates; edit that.
 // Probes that measure the constants of the simulator's model.
 #pragma once
 #include "harness/harness.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/27-estimates.nw; edit that file.
+// Tangled from the chapter estimates; edit that.
 #include "estimates/job.h"
 #include "harness/launch.cuh"
 

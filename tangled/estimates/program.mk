@@ -1,2 +1,2 @@
-# Tangled from chapters/27-estimates.nw; edit that file.
+# Tangled from the chapter estimates; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-// Tangled from chapters/01-first-program.nw; edit that file.
+// Tangled from the chapter first-program; edit that.
 #include <stdio.h>
 
 __global__ void squares(int *x, int n)

@@ -1,3 +1,3 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 set xlabel "milliseconds (less is better)"
 load "bars.gp"

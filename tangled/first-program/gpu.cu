@@ -1,8 +1,8 @@
-// Tangled from chapters/01-first-program.nw; edit that file.
+// Tangled from the chapter first-program; edit that.
 #include "first-program/job.h"
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/pp_pipeline.h"
+#include "parperf/pipeline/pp_pipeline.h"
 #include <initializer_list>
 
 static __global__ void series(float *y, const float *x, size_t n, int k)

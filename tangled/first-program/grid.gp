@@ -1,4 +1,4 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 load "diagram.gp"
 do for [i = 0:18] {
     ink = i % 8 == 5 ? orange : i % 8 < 4 ? pale_blue : pale_orange

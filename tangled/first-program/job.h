@@ -1,4 +1,4 @@
-// Tangled from chapters/01-first-program.nw; edit that file.
+// Tangled from the chapter first-program; edit that.
 // An array, and a series in each of its elements.
 #pragma once
 #include "harness/jobs.h"

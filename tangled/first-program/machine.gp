@@ -1,4 +1,4 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 load "diagram.gp"
 part(x, y, w, h, ink, name) = box(x, y, w, h, ink) . \
     sprintf("; set label '%s' at %f, %f center front", name, \

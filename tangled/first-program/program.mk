@@ -1,3 +1,3 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 LIBRARIES = cuda
 CALLS = pipeline

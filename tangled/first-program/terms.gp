@@ -1,4 +1,4 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 set logscale xy
 set xrange [12:22000]
 set xtics (16, 64, 256, 1024, 4096, 16384)

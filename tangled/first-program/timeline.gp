@@ -1,4 +1,4 @@
-# Tangled from chapters/01-first-program.nw; edit that file.
+# Tangled from the chapter first-program; edit that.
 load "diagram.gp"
 array step[3] = ["upload", "kernel", "download"]
 array ink[3] = [pale_blue, pale_orange, pale_grey]

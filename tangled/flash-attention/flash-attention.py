@@ -1,4 +1,4 @@
-# Tangled from chapters/26-flash-attention.nw; edit that file.
+# Tangled from the chapter flash-attention; edit that.
 from book.names import (
     Row,
     Rows,
@@ -30,7 +30,7 @@ def lead(rows: Rows) -> float:
 
 def whole(rows: Rows) -> Rows:
     """The rungs that are timed on the whole problem."""
-    return Rows([r for r in rows if r.unit == "flop" and not r.yardstick])
+    return Rows([r for r in rows if r.unit == "flop" and not r.no_output])
 
 
 def cells(rows: Rows, rung: str) -> list[object]:

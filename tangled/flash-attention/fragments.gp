@@ -1,4 +1,4 @@
-# Tangled from chapters/26-flash-attention.nw; edit that file.
+# Tangled from the chapter flash-attention; edit that.
 load "diagram.gp"
 do for [side = 0:1] { do for [i = 0:3] { do for [j = 0:7] {
     x = 22 * side + 2 * j + (side == 0 && j > 3 ? 0.6 : 0)

@@ -1,6 +1,6 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 #include "flash-attention/rungs.cuh"
-#include "parperf/attention_groups.cuh"
+#include "parperf/attention/groups.cuh"
 
 template <manner HOW> static void of_halves(const job *j)
 {

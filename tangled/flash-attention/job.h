@@ -1,8 +1,8 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 // Attention for many heads, in any of three precisions.
 #pragma once
 #include "harness/library.h"
-#include "parperf/attention.h"
+#include "parperf/attention/attention.h"
 
 struct due {            // what is known of one result
     double value, rest; // their sum is the reference

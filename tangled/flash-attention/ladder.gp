@@ -1,3 +1,3 @@
-# Tangled from chapters/26-flash-attention.nw; edit that file.
+# Tangled from the chapter flash-attention; edit that.
 set xlabel "GFLOP/s"
 load "bars.gp"

@@ -1,4 +1,4 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 #include "flash-attention/job.h"
 
 double widen_half(uint16_t bits)

@@ -1,4 +1,4 @@
-# Tangled from chapters/26-flash-attention.nw; edit that file.
+# Tangled from the chapter flash-attention; edit that.
 load "diagram.gp"
 cell(x, y, w, ink, kind, n) = box(x, y, w, 1.6, ink) . \
     sprintf("; set label '%s%d' at %f, %f center", kind, n, x + w / 2., y + .8)

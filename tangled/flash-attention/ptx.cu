@@ -1,4 +1,4 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 #include "flash-attention/rungs.cuh"
 
 extern "C" void gpu_mma(struct job *job)

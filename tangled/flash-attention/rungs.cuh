@@ -1,8 +1,8 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 // What the rungs that call the library share.
 #pragma once
 #include "flash-attention/job.h"
-#include "parperf/staged.cuh"
+#include "parperf/attention/staged.cuh"
 
 inline pp_gpu gpu_for(const heads &h)
 {

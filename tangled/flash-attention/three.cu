@@ -1,7 +1,7 @@
-// Tangled from chapters/26-flash-attention.nw; edit that file.
+// Tangled from the chapter flash-attention; edit that.
 #include "flash-attention/job.h"
 #include "harness/launch.cuh"
-#include "parperf/attention_plain.cuh"
+#include "parperf/attention/plain.cuh"
 
 template <typename Real, typename Join>
 __device__ Real across_block(Real x, Join join)

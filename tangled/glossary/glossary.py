@@ -1,4 +1,4 @@
-# Tangled from chapters/80-glossary.nw; edit that file.
+# Tangled from the chapter glossary; edit that.
 # The subject index.
 terms = """
 accumulator

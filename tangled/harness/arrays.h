@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // The harness's own view of a job.
 #pragma once
 #include "harness/jobs.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/05-dependence.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Comparing floats with no tolerance at all.
 #pragma once
 #include "harness/harness.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/12-histogram.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // How far a float sum of terms with random signs may be from the true one.
 #pragma once
 #include <math.h>

@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // For a program whose cases and answers are text.
 #pragma once
 #include "harness/course.h"

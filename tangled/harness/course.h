@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // For a program that is called as its course calls it.
 #pragma once
 #include "harness/harness.h"

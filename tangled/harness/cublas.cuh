@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // NVIDIA's library of matrix operations, as a peer.
 #pragma once
 #include "harness/launch.cuh"

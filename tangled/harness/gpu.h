@@ -1,7 +1,8 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // The GPU's memory and clock. Any failure ends the program.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 
 C_LINKAGE const char *gpu_obstacle(void); // NULL if there is a usable GPU
 C_LINKAGE const char *gpu_name(void);

@@ -1,7 +1,8 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // What a program tells the harness, and what it may ask in return.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 
 struct job;
 struct job_arrays;
@@ -24,7 +25,7 @@ struct rung {
     void (*run)(struct job *); // NULL in a build without that library
     const char *about;         // one line for --list
     bool threaded;             // it uses as many threads as OpenMP offers
-    bool yardstick;            // it is timed but leaves no answer
+    bool no_output;            // it is timed but leaves no answer
     bool once;                 // it runs for a set time, so once is enough
     int kind;                  // free for the program's own use
     struct knob knobs[KNOBS];
@@ -101,7 +102,7 @@ C_LINKAGE bool only_checking(void);
 // The size of a device's last cache, in bytes.
 C_LINKAGE size_t cache_bytes(enum device);
 // Does the running rung leave no answer?
-C_LINKAGE bool running_a_yardstick(void);
+C_LINKAGE bool running_without_output(void);
 // The value of one of the running rung's knobs.
 C_LINKAGE int knob(const char *name);
 // Records which library, in which mode, the running rung uses.

@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Which rungs run.
 #pragma once
 #include "harness/print.h"
@@ -14,7 +14,7 @@ void try_rung(struct table *, const struct rung *, struct job *);
 
 extern struct tally {
     int tried, wrong, skipped; // trials so far; sizes can be skipped too
-} tally LINKED_AS(tally);
+} tally;
 // Ends a program that cannot go on here: quietly under --may-skip, and
 // otherwise with an error.
 _Noreturn void give_up(const char *why);

@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // What every file of kernels needs.
 #pragma once
 #include "harness/gpu.h"

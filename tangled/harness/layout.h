@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Makes the function `job_layout` from the list named by JOB_LIST.
 #include "harness/arrays.h"
 

@@ -1,9 +1,9 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // For a rung that calls the library.
 #pragma once
 #include "harness/gpu.h"
 #include "harness/harness.h"
-#include "parperf/pp.h"
+#include "parperf/core/pp.h"
 
 // The default stream, and so many bytes of gpu_scratch.
 static inline pp_gpu gpu_with_work(size_t bytes)

@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Keeps OpenBLAS from hanging under a limit on the address space.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // The members of a job, from the list named by JOB_LIST.
 #define SIZE(type, name, value) type name;
 #define INPUT(type, name, ...) type *name, *gpu_##name; // NOLINT: a type

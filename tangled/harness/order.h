@@ -1,4 +1,4 @@
-// Tangled from chapters/05-dependence.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Loops whose iterations can be made to run out of order.
 #pragma once
 #include "harness/harness.h"

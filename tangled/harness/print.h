@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Tables for people and CSV for the book.
 #pragma once
 #include "harness/timing.h"

@@ -1,7 +1,8 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // What the harness and the simulator know of each other.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 
 enum counter {
     LAUNCH_COUNT,

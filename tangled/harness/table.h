@@ -1,4 +1,4 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Makes the table `rungs` from the list named by RUNG_LIST.
 #include "harness/harness.h"
 

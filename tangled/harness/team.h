@@ -1,7 +1,8 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // The processes that run one program: MPI's ranks, or just this one.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 
 C_LINKAGE void team_start(int *argc, char ***argv);
 C_LINKAGE void team_finish(void);

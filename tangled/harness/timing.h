@@ -1,8 +1,9 @@
-// Tangled from chapters/90-harness.nw; edit that file.
+// Tangled from the chapter harness; edit that.
 // Checking and timing one rung at one setting.
 #pragma once
 #include "harness/harness.h"
 #include "harness/simulation.h"
+#include <setjmp.h>
 
 enum { TIMING_METHOD = 1 };
 
@@ -28,3 +29,9 @@ static inline enum role role_of(const struct trial *t)
 
 // Given the rung, the knobs and the threads, fills in the rest.
 void run_trial(struct trial *, struct job *);
+
+extern struct running {
+    struct trial *trial; // NULL between trials
+    double claimed;      // by claim_seconds, or negative
+    jmp_buf way_out;     // for skip_rung
+} running;

@@ -1,4 +1,4 @@
-// Tangled from chapters/12-histogram.nw; edit that file.
+// Tangled from the chapter histogram; edit that.
 #include "histogram/job.h"
 
 static void in_chunks(struct job *job, size_t chunk)

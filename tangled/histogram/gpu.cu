@@ -1,8 +1,8 @@
-// Tangled from chapters/12-histogram.nw; edit that file.
+// Tangled from the chapter histogram; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
 #include "histogram/job.h"
-#include "parperf/histogram.cuh"
+#include "parperf/histogram/histogram.cuh"
 
 static void in_chunks(struct job *job, size_t chunk)
 {

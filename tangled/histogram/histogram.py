@@ -1,4 +1,4 @@
-# Tangled from chapters/12-histogram.nw; edit that file.
+# Tangled from the chapter histogram; edit that.
 from book.names import Row, claim, curves, ladder, results, times
 
 gpu = results("ladder", device="gpu").largest

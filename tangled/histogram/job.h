@@ -1,4 +1,4 @@
-// Tangled from chapters/12-histogram.nw; edit that file.
+// Tangled from the chapter histogram; edit that.
 // Pairs of an index and a value, and the table that they are added into.
 #pragma once
 #include "harness/jobs.h"

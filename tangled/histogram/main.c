@@ -1,4 +1,4 @@
-// Tangled from chapters/12-histogram.nw; edit that file.
+// Tangled from the chapter histogram; edit that.
 #include "harness/bound.h"
 #include "histogram/job.h"
 #include <omp.h>

@@ -1,4 +1,4 @@
-# Tangled from chapters/12-histogram.nw; edit that file.
+# Tangled from the chapter histogram; edit that.
 load "diagram.gp"
 ink(b) = b == 0 ? pale_orange : b == 1 ? blue : pale_grey
 do for [tile = 0:2] {

@@ -1,4 +1,4 @@
-# Tangled from chapters/12-histogram.nw; edit that file.
+# Tangled from the chapter histogram; edit that.
 set xrange [0.5:12.5]
 set yrange [0:*]
 set xtics 1

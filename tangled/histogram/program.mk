@@ -1,3 +1,3 @@
-# Tangled from chapters/12-histogram.nw; edit that file.
+# Tangled from the chapter histogram; edit that.
 LIBRARIES = cuda
 CALLS = histogram

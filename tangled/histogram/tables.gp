@@ -1,4 +1,4 @@
-# Tangled from chapters/12-histogram.nw; edit that file.
+# Tangled from the chapter histogram; edit that.
 set logscale x 2
 set xrange [3.5:220]
 set yrange [0:*]

@@ -1,4 +1,4 @@
-// Tangled from chapters/03-julia.nw; edit that file.
+// Tangled from the chapter julia; edit that.
 #include "julia/escape.h"
 #include "julia/job.h"
 

@@ -1,7 +1,8 @@
-// Tangled from chapters/03-julia.nw; edit that file.
+// Tangled from the chapter julia; edit that.
 // One pixel of the Julia set, with every operation rounded by itself.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 
 #ifdef __CUDA_ARCH__
 #define product(a, b) __fmul_rn(a, b)

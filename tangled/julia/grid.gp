@@ -1,4 +1,4 @@
-# Tangled from chapters/03-julia.nw; edit that file.
+# Tangled from the chapter julia; edit that.
 load "diagram.gp"
 eval box(0, 2.5, 21.5, 13.5, pale_blue)
 eval box(8, 8, 4, 4, orange)

@@ -1,4 +1,4 @@
-// Tangled from chapters/03-julia.nw; edit that file.
+// Tangled from the chapter julia; edit that.
 // An image of the Julia set.
 #pragma once
 #include "harness/jobs.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/03-julia.nw; edit that file.
+// Tangled from the chapter julia; edit that.
 #include "harness/course.h"
 #include "harness/options.h"
 #include "harness/simulation.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/03-julia.nw; edit that file.
+# Tangled from the chapter julia; edit that.
 unset key; unset border; unset tics
 set size ratio -1
 set palette defined (0 "white", 0.12 "#cfe2f3", 0.3 "#1f6fb2", \

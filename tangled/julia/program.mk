@@ -1,2 +1,2 @@
-# Tangled from chapters/03-julia.nw; edit that file.
+# Tangled from the chapter julia; edit that.
 LIBRARIES = cuda

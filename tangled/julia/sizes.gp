@@ -1,4 +1,4 @@
-# Tangled from chapters/03-julia.nw; edit that file.
+# Tangled from the chapter julia; edit that.
 set logscale xy
 set xtics (250, 500, 1000, 2000, 4000, 8000)
 set xrange [220:9000]

@@ -1,7 +1,7 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 #include "harness/launch.cuh"
 #include "masked-matmul/job.h"
-#include "parperf/small_tiles.cuh"
+#include "parperf/transpose/small_tiles.cuh"
 
 static __global__ void naive(arrays g)
 {

@@ -1,4 +1,4 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 #include "masked-matmul/job.h"
 
 void cpu_plain(struct job *job)

@@ -1,4 +1,4 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 #include "harness/cublas.cuh"
 #include "masked-matmul/table.cuh"
 

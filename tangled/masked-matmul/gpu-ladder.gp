@@ -1,3 +1,3 @@
-# Tangled from chapters/19-masked-matmul.nw; edit that file.
+# Tangled from the chapter masked-matmul; edit that.
 set xlabel "GFLOP/s, by the course's count"
 load "bars.gp"

@@ -1,6 +1,6 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 #include "masked-matmul/table.cuh"
-#include "parperf/wgmma.cuh"
+#include "parperf/ptx/wgmma.cuh"
 
 constexpr int GROUPS = 2;                  // warpgroups in a block
 constexpr int TERMS = 512, PARTS = 3;      // of the table in shared memory

@@ -1,4 +1,4 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 // A batch of products of A and B, under the rows of a mask.
 #pragma once
 #include "harness/jobs.h"

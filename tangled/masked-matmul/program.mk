@@ -1,2 +1,2 @@
-# Tangled from chapters/19-masked-matmul.nw; edit that file.
+# Tangled from the chapter masked-matmul; edit that.
 LIBRARIES = cuda cublas hopper

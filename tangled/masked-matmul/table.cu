@@ -1,4 +1,4 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 #include "masked-matmul/table.cuh"
 
 static __global__ void fill_table(float *table, arrays g, size_t rows,

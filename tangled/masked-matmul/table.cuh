@@ -1,4 +1,4 @@
-// Tangled from chapters/19-masked-matmul.nw; edit that file.
+// Tangled from the chapter masked-matmul; edit that.
 // What the rungs that use the table have in common.
 #pragma once
 #include "harness/launch.cuh"

@@ -1,4 +1,4 @@
-# Tangled from chapters/19-masked-matmul.nw; edit that file.
+# Tangled from the chapter masked-matmul; edit that.
 load "diagram.gp"
 do for [q = 0:7] {
     on = q != 2 && q != 5

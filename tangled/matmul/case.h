@@ -1,4 +1,4 @@
-// Tangled from chapters/16-matmul.nw; edit that file.
+// Tangled from the chapter matmul; edit that.
 // The course's command: its test cases, and which span it times.
 #pragma once
 #include "matmul/product.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/16-matmul.nw; edit that file.
+// Tangled from the chapter matmul; edit that.
 #include "matmul/case.h"
 #include <string.h>
 #define RUNG_LIST "matmul/rungs.def"
@@ -14,7 +14,7 @@ bool kernel_only(void)
 static const char *declines(const struct rung *rung, const size_t *size)
 {
     (void)size;
-    bool trip_alone = rung->uploads && rung->yardstick;
+    bool trip_alone = rung->uploads && rung->no_output;
     return kernel_only() && trip_alone ? "it has no kernel" : NULL;
 }
 

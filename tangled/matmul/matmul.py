@@ -1,4 +1,4 @@
-# Tangled from chapters/16-matmul.nw; edit that file.
+# Tangled from the chapter matmul; edit that.
 from book.names import (
     Row,
     claim,

@@ -1,6 +1,6 @@
-// Tangled from chapters/16-matmul.nw; edit that file.
+// Tangled from the chapter matmul; edit that.
 #include "matmul/product.h"
-#include "parperf/peak.h"
+#include "parperf/peak/peak.h"
 
 void cpu_peak(struct job *job)
 {

@@ -1,4 +1,4 @@
-// Tangled from chapters/16-matmul.nw; edit that file.
+// Tangled from the chapter matmul; edit that.
 #include "matmul/product.h"
 
 double product_bytes(const size_t *size, enum device device)

@@ -1,4 +1,4 @@
-// Tangled from chapters/16-matmul.nw; edit that file.
+// Tangled from the chapter matmul; edit that.
 // C = A B in floats: the job, and how to tell whether an answer is right.
 #pragma once
 #include "harness/jobs.h"

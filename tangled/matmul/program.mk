@@ -1,3 +1,3 @@
-# Tangled from chapters/16-matmul.nw; edit that file.
+# Tangled from the chapter matmul; edit that.
 LIBRARIES = cuda cublas openblas
 CALLS = peak

@@ -1,4 +1,4 @@
-# Tangled from chapters/16-matmul.nw; edit that file.
+# Tangled from the chapter matmul; edit that.
 set logscale x 2
 set logscale y
 set xrange [14:1200]

@@ -1,4 +1,4 @@
-# Tangled from chapters/16-matmul.nw; edit that file.
+# Tangled from the chapter matmul; edit that.
 set xrange [0:33]
 set yrange [0:*]
 set xtics 4

@@ -1,4 +1,4 @@
-# Tangled from chapters/16-matmul.nw; edit that file.
+# Tangled from the chapter matmul; edit that.
 load "diagram.gp"
 eval box(0, 0, 4, 4, pale_grey);   eval box(0, 2, 4, 1, pale_blue)
 eval box(5, 0, 4, 4, pale_grey);   eval box(7, 0, 1, 4, pale_orange)

@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 // The chain as products of bytes, with any engine.
 #pragma once
 #include "matrix-chain/factors.cuh"

@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 // The factors U, V and W, in any type.
 #pragma once
 #include "matrix-chain/stages.cuh"

@@ -1,3 +1,3 @@
-# Tangled from chapters/18-matrix-chain.nw; edit that file.
+# Tangled from the chapter matrix-chain; edit that.
 set xlabel "billions of operations a second"
 load "bars.gp"

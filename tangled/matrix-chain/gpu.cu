@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 #include "matrix-chain/factors.cuh"
 
 static __global__ void naive_sum(int *sum, const int *a, const int *b, int p,

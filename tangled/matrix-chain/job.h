@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 // X = (A + B') C D'.
 #pragma once
 #include "harness/jobs.h"

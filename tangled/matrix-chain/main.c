@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 #include "harness/cases.h"
 #include "matrix-chain/job.h"
 #include <math.h>

@@ -1,2 +1,2 @@
-# Tangled from chapters/18-matrix-chain.nw; edit that file.
+# Tangled from the chapter matrix-chain; edit that.
 LIBRARIES = cuda cublas ptx

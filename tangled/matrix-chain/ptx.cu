@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 #include "matrix-chain/bytes.cuh"
 
 static __device__ inline void mma(int *upper, int *lower, int2 a_upper,

@@ -1,4 +1,4 @@
-// Tangled from chapters/18-matrix-chain.nw; edit that file.
+// Tangled from the chapter matrix-chain; edit that.
 // Running a chain's three stages.
 #pragma once
 #include "harness/launch.cuh"

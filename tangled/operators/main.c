@@ -1,4 +1,4 @@
-// Tangled from chapters/06-operators.nw; edit that file.
+// Tangled from the chapter operators; edit that.
 #include "harness/bits.h"
 #include "operators/rows.h"
 #include <math.h>

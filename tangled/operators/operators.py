@@ -1,4 +1,4 @@
-# Tangled from chapters/06-operators.nw; edit that file.
+# Tangled from the chapter operators; edit that.
 from book.names import claim, percent, results, score, table, times
 
 cpu = results("ladder", device="cpu")

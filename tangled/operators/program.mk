@@ -1,2 +1,2 @@
-# Tangled from chapters/06-operators.nw; edit that file.
+# Tangled from the chapter operators; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-// Tangled from chapters/06-operators.nw; edit that file.
+// Tangled from the chapter operators; edit that.
 // Two matrices of WIDTH columns, and what a rung may compute from one.
 #pragma once
 #include "harness/jobs.h"

@@ -1,6 +1,6 @@
-// Tangled from chapters/06-operators.nw; edit that file.
+// Tangled from the chapter operators; edit that.
 #include "operators/rows.h"
-#include "parperf/scan.cuh"
+#include "parperf/core/warp_scan.cuh"
 
 static __global__ void scan_rows(float2 *b, const float2 *a, size_t rows)
 {

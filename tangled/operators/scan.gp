@@ -1,4 +1,4 @@
-# Tangled from chapters/06-operators.nw; edit that file.
+# Tangled from the chapter operators; edit that.
 load "diagram.gp"
 do for [step = 0:3] { do for [lane = 0:7] {
     x = 2 * lane; y = -1.6 * step; apart = 2 ** step

@@ -1,4 +1,4 @@
--- Tangled from chapters/06-operators.nw; edit that file.
+-- Tangled from the chapter operators; edit that.
 -- The running sums of the squares along each row.
 def square (x: f32) : f32 = x * x
 

@@ -1,4 +1,4 @@
-# Tangled from chapters/00-preface.nw; edit that file.
+# Tangled from the chapter preface; edit that.
 from book.names import Row, Rows, curves, results
 
 

@@ -1,4 +1,4 @@
-# Tangled from chapters/00-preface.nw; edit that file.
+# Tangled from the chapter preface; edit that.
 set logscale xy
 set xrange [0.06:4000]
 set yrange [10:1.5e6]

@@ -1,4 +1,4 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 // The numbers 6k - 1 and 6k + 1.
 #pragma once
 #include <math.h>

@@ -1,4 +1,4 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 // Trial division under OpenACC. build/bin/primes runs this.
 #include "primes/candidates.h"
 #include <openacc.h>

@@ -1,4 +1,4 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 // Counting the primes up to a limit.
 #pragma once
 #include "harness/jobs.h"

@@ -1,9 +1,9 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 #include "harness/course.h"
 #include "harness/options.h"
 #include "harness/print.h"
 #include "harness/simulation.h"
-#include "parperf/pp_primes.h"
+#include "parperf/primes/pp_primes.h"
 #include "primes/job.h"
 #include <math.h>
 #define RUNG_LIST "primes/rungs.def"

@@ -1,4 +1,4 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 #include "primes/job.h"
 
 const char *no_offload(void)

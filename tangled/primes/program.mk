@@ -1,3 +1,3 @@
-# Tangled from chapters/10-primes.nw; edit that file.
+# Tangled from the chapter primes; edit that.
 LIBRARIES = cuda openacc primesieve
 CALLS = primes

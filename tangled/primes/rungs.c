@@ -1,6 +1,6 @@
-// Tangled from chapters/10-primes.nw; edit that file.
+// Tangled from the chapter primes; edit that.
 #include "harness/library.h"
-#include "parperf/primes.h"
+#include "parperf/primes/primes.h"
 #include "primes/candidates.h"
 #include "primes/job.h"
 

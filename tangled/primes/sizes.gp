@@ -1,4 +1,4 @@
-# Tangled from chapters/10-primes.nw; edit that file.
+# Tangled from the chapter primes; edit that.
 set logscale xy
 set format xy "10^{%L}"
 set xlabel "the limit X"

@@ -1,4 +1,4 @@
-# Tangled from chapters/10-primes.nw; edit that file.
+# Tangled from the chapter primes; edit that.
 load "diagram.gp"
 array r[4] = [1, 11, 13, 17]
 do for [s = 1:4] {

@@ -1,4 +1,4 @@
-// Tangled from chapters/98-probes.nw; edit that file.
+// Tangled from the chapter probes; edit that.
 // A gather from x to y, on the GPU.
 #pragma once
 #include "harness/harness.h"

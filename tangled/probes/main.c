@@ -1,4 +1,4 @@
-// Tangled from chapters/98-probes.nw; edit that file.
+// Tangled from the chapter probes; edit that.
 #include "harness/gpu.h"
 #include "probes/job.h"
 #include <stdlib.h>

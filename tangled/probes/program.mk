@@ -1,2 +1,2 @@
-# Tangled from chapters/98-probes.nw; edit that file.
+# Tangled from the chapter probes; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 #include "readers/matrix.h"
 #include "readers/output.h"
 

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 // Matrices as text: "rows columns", then the entries row by row.
 #pragma once
 #include "readers/text.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 #define _GNU_SOURCE // for O_TMPFILE
 #include "readers/output.h"
 #include "basics/base.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 // Files that are written whole or not at all, and never over an input.
 #pragma once
 #include <limits.h>

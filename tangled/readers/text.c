@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 #include "readers/text.h"
 #include "readers/output.h"
 #include <ctype.h>
@@ -31,6 +31,14 @@ static bool is_space(int c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+static void refuse_byte(const struct reader *r, size_t column, int byte)
+{
+    die(BAD_INPUT,
+        "%s:%zu:%zu: byte 0x%02x is not plain text (ASCII); unpack a "
+        "compressed file, and save a spreadsheet or UTF-16 as UTF-8",
+        r->name, r->word_line, column, (unsigned char)byte);
+}
+
 // Reads the next word into r->word, and returns false at the end of the file.
 static bool next_word(struct reader *r)
 {
@@ -56,9 +64,7 @@ static bool next_word(struct reader *r)
     // refuse bytes that are not plain text
     for (size_t i = 0; i < length; i++)
         if (r->word[i] < '!' || r->word[i] > '~')
-            die(BAD_INPUT, "%s:%zu:%zu: byte 0x%02x is not plain text (ASCII)",
-                r->name, r->word_line, r->word_column + i,
-                (unsigned char)r->word[i]);
+            refuse_byte(r, r->word_column + i, r->word[i]);
     return length > 0;
 }
 
@@ -70,8 +76,10 @@ bool read_line(struct reader *r)
             break;
         if (length == 0)
             r->word_line = r->line, r->word_column = r->column;
+        if (c == 0)
+            refuse_byte(r, r->column, c);
         if ((length || !is_space(c)) && length + 1 < sizeof r->word)
-            r->word[length++] = (char)(c ? c : '?');
+            r->word[length++] = (char)c;
         // drop a byte-order mark
         if (length == 3 && r->line == 1 && r->column == 3 &&
             memcmp(r->word, "\xef\xbb\xbf", 3) == 0)
@@ -171,22 +179,6 @@ double read_double(struct reader *r, const char *what)
     return value;
 }
 
-static void refuse_other_formats(const struct reader *r)
-{
-    const char *b = r->buffer, *cause = NULL;
-    if (r->end < 4)
-        return;
-    if (memcmp(b, "\x1f\x8b", 2) == 0)
-        cause = "is compressed with gzip; unpack it with gunzip";
-    else if (memcmp(b, "PK\3\4", 4) == 0)
-        cause = "is a zip archive or a spreadsheet; it must be plain text";
-    else if (!memcmp(b, "\xff\xfe", 2) || !memcmp(b, "\xfe\xff", 2) ||
-             (!b[0] == !b[2] && !b[1] == !b[3] && !b[0] != !b[1]))
-        cause = "is saved as UTF-16; save it as UTF-8";
-    if (cause)
-        die(BAD_INPUT, "%s: the file %s", r->name, cause);
-}
-
 void reader_open(struct reader *r, const char *path)
 {
     *r = (struct reader){.file = path ? fopen(path, "rb") : stdin,
@@ -196,7 +188,6 @@ void reader_open(struct reader *r, const char *path)
         die(BAD_INPUT, "%s: %s", path, strerror(errno));
     note_input(r->file, r->name);
     fill_buffer(r);
-    refuse_other_formats(r);
 }
 
 void reader_expect(struct reader *r, double count, const char *what)

@@ -1,4 +1,4 @@
-// Tangled from chapters/91-readers.nw; edit that file.
+// Tangled from the chapter readers; edit that.
 // Reading numbers from text. Any fault ends the program with one line.
 #pragma once
 #include "basics/base.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/04-reduction.nw; edit that file.
+# Tangled from the chapter reduction; edit that.
 set logscale x 2
 set logscale y
 set format x "2^{%L}"

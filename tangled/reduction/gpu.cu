@@ -1,7 +1,7 @@
-// Tangled from chapters/04-reduction.nw; edit that file.
+// Tangled from the chapter reduction; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/sum.cuh"
+#include "parperf/sum/sum.cuh"
 #include "reduction/job.h"
 
 static __global__ void atomic(float *sum, const float *x, size_t n)

@@ -1,8 +1,8 @@
-// Tangled from chapters/04-reduction.nw; edit that file.
+// Tangled from the chapter reduction; edit that.
 // An array of floats, and its sum.
 #pragma once
 #include "harness/jobs.h"
-#include "parperf/pp_sum.h"
+#include "parperf/sum/pp_sum.h"
 
 #define JOB_LIST "reduction/job.def"
 struct job {

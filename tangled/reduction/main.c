@@ -1,4 +1,4 @@
-// Tangled from chapters/04-reduction.nw; edit that file.
+// Tangled from the chapter reduction; edit that.
 #include "basics/rand_r.h"
 #include "harness/course.h"
 #include "harness/library.h"

@@ -1,3 +1,3 @@
-# Tangled from chapters/04-reduction.nw; edit that file.
+# Tangled from the chapter reduction; edit that.
 LIBRARIES = cuda cub
 CALLS = sum

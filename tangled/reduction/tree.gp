@@ -1,4 +1,4 @@
-# Tangled from chapters/04-reduction.nw; edit that file.
+# Tangled from the chapter reduction; edit that.
 load "diagram.gp"
 do for [r = 0:3] {
     left = 8 / 2**r

@@ -1,4 +1,4 @@
-# Tangled from chapters/13-scan.nw; edit that file.
+# Tangled from the chapter scan; edit that.
 set xrange [0:25]
 set yrange [0:*]
 set xlabel "distance ahead (MiB)"

@@ -1,4 +1,4 @@
-// Tangled from chapters/13-scan.nw; edit that file.
+// Tangled from the chapter scan; edit that.
 #include "harness/launch.cuh"
 #include "scan/job.h"
 #include <cub/device/device_scan.cuh>

@@ -1,7 +1,7 @@
-// Tangled from chapters/13-scan.nw; edit that file.
+// Tangled from the chapter scan; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/scan_tiles.cuh"
+#include "parperf/scan/tiles.cuh"
 #include "scan/job.h"
 
 static __global__ void one_block(uint32_t *y, const uint32_t *x, size_t n)

@@ -1,8 +1,8 @@
-// Tangled from chapters/13-scan.nw; edit that file.
+// Tangled from the chapter scan; edit that.
 // An array, and its prefix sums or the values that are kept.
 #pragma once
 #include "harness/jobs.h"
-#include "parperf/pp_scan.h"
+#include "parperf/scan/pp_scan.h"
 
 enum { HIGHEST_KEPT = INT32_MAX };
 

@@ -1,4 +1,4 @@
-# Tangled from chapters/13-scan.nw; edit that file.
+# Tangled from the chapter scan; edit that.
 load "diagram.gp"
 array word[8] = ["ALL 7", "ALL 12", "OWN 4", "ALL 25", "OWN 3", "OWN 6", \
     "OWN 2", "0"]

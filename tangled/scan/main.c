@@ -1,4 +1,4 @@
-// Tangled from chapters/13-scan.nw; edit that file.
+// Tangled from the chapter scan; edit that.
 #include "harness/library.h"
 #include "harness/options.h"
 #include "scan/job.h"

@@ -1,3 +1,3 @@
-# Tangled from chapters/13-scan.nw; edit that file.
+# Tangled from the chapter scan; edit that.
 LIBRARIES = cuda cub
 CALLS = scan

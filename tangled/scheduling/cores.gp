@@ -1,4 +1,4 @@
-# Tangled from chapters/22-scheduling.nw; edit that file.
+# Tangled from the chapter scheduling; edit that.
 set xlabel "cores, M"
 set xtics 200
 set ylabel "nanoseconds a task"

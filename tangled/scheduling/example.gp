@@ -1,4 +1,4 @@
-# Tangled from chapters/22-scheduling.nw; edit that file.
+# Tangled from the chapter scheduling; edit that.
 load "diagram.gp"
 array core[6] = [0, 1, 1, 0, 0, 1]
 array start[6] = [0, 0, 2, 2, 6, 6]

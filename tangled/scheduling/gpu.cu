@@ -1,4 +1,4 @@
-// Tangled from chapters/22-scheduling.nw; edit that file.
+// Tangled from the chapter scheduling; edit that.
 #include "harness/launch.cuh"
 #include "scheduling/job.h"
 

@@ -1,4 +1,4 @@
-// Tangled from chapters/22-scheduling.nw; edit that file.
+// Tangled from the chapter scheduling; edit that.
 // A queue of tasks, and their finishing times.
 #pragma once
 #include "harness/jobs.h"

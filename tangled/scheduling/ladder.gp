@@ -1,3 +1,3 @@
-# Tangled from chapters/22-scheduling.nw; edit that file.
+# Tangled from the chapter scheduling; edit that.
 set xlabel "nanoseconds for each task"
 load "bars.gp"

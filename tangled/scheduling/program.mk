@@ -1,2 +1,2 @@
-# Tangled from chapters/22-scheduling.nw; edit that file.
+# Tangled from the chapter scheduling; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-# Tangled from chapters/22-scheduling.nw; edit that file.
+# Tangled from the chapter scheduling; edit that.
 from book.names import Row, bars, claim, curves, ladder, results, seconds, times
 
 rows = results("ladder")

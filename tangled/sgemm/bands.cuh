@@ -1,4 +1,4 @@
-// Tangled from chapters/17-sgemm.nw; edit that file.
+// Tangled from the chapter sgemm; edit that.
 // Launching a kernel whose blocks each own a square tile of C.
 #pragma once
 #include "harness/launch.cuh"

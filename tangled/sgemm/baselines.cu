@@ -1,7 +1,7 @@
-// Tangled from chapters/17-sgemm.nw; edit that file.
+// Tangled from the chapter sgemm; edit that.
 #include "harness/library.h"
 #include "matmul/product.h"
-#include "parperf/peak.h"
+#include "parperf/peak/peak.h"
 
 extern "C" void gpu_peak(struct job *job)
 {

@@ -1,3 +1,3 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 set xlabel "GFLOP/s"
 load "bars.gp"

@@ -1,4 +1,4 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 load "diagram.gp"
 eval box(0, 0, 4, 12, pale_grey);  eval box(0, 6, 4, 3, pale_blue)
 eval box(5, 13, 12, 4, pale_grey); eval box(11, 13, 3, 4, pale_orange)

@@ -1,4 +1,4 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 load "diagram.gp"
 do for [t = 0:3] {
     eval box(3 * (t % 2), -3 * (t / 2), 3, 3, pale_blue)

@@ -1,4 +1,4 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 load "diagram.gp"
 do for [stage = 0:2] {
     y = 4 - 2 * stage

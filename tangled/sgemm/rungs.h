@@ -1,9 +1,9 @@
-// Tangled from chapters/17-sgemm.nw; edit that file.
+// Tangled from the chapter sgemm; edit that.
 // A job, as a product for the library's kernels.
 #pragma once
 #include "harness/library.h"
 #include "matmul/product.h"
-#include "parperf/product.h"
+#include "parperf/gemm/fp32/product.h"
 
 static inline struct product product_of(const struct job *j, enum device device)
 {

@@ -1,4 +1,4 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 set xrange [0:*]
 set yrange [0:*]
 set xlabel "m = n = p"

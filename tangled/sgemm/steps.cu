@@ -1,5 +1,5 @@
-// Tangled from chapters/17-sgemm.nw; edit that file.
-#include "parperf/plans.cuh"
+// Tangled from the chapter sgemm; edit that.
+#include "parperf/gemm/fp32/plans.cuh"
 #include "sgemm/rungs.h"
 
 template <typename Plan> void run(job *j)

@@ -1,4 +1,4 @@
-# Tangled from chapters/17-sgemm.nw; edit that file.
+# Tangled from the chapter sgemm; edit that.
 set logscale x 2
 set xrange [26:5000]
 set yrange [0:*]

@@ -1,4 +1,4 @@
-// Tangled from chapters/17-sgemm.nw; edit that file.
+// Tangled from the chapter sgemm; edit that.
 #include "sgemm/bands.cuh"
 
 template <int T, int R>

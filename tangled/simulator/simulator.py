@@ -1,4 +1,4 @@
-# Tangled from chapters/92-simulator.nw; edit that file.
+# Tangled from the chapter simulator; edit that.
 from book.names import Row, Rows, claim, percent, results, settings, table
 
 names = [

@@ -1,4 +1,4 @@
-// Tangled from chapters/14-sort.nw; edit that file.
+// Tangled from the chapter sort; edit that.
 #include "harness/launch.cuh"
 #include "sort/job.h"
 #include <cub/device/device_radix_sort.cuh>

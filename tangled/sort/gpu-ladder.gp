@@ -1,3 +1,3 @@
-# Tangled from chapters/14-sort.nw; edit that file.
+# Tangled from the chapter sort; edit that.
 set xlabel "billions of keys a second"
 load "bars.gp"

@@ -1,8 +1,8 @@
-// Tangled from chapters/14-sort.nw; edit that file.
+// Tangled from the chapter sort; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/pp_scan.h"
-#include "parperf/sort_tiles.cuh"
+#include "parperf/scan/pp_scan.h"
+#include "parperf/sort/tiles.cuh"
 #include "sort/job.h"
 
 constexpr size_t TILE = tile_of<no_value>::SIZE;

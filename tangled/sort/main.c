@@ -1,4 +1,4 @@
-// Tangled from chapters/14-sort.nw; edit that file.
+// Tangled from the chapter sort; edit that.
 #include "harness/options.h"
 #include "sort/job.h"
 #include <stdio.h>

@@ -1,4 +1,4 @@
-# Tangled from chapters/14-sort.nw; edit that file.
+# Tangled from the chapter sort; edit that.
 load "diagram.gp"
 array count[9] = [3, 2, 3, 2, 4, 2, 4, 1, 3]
 array ink[3] = [pale_blue, pale_orange, "white"]

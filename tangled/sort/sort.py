@@ -1,4 +1,4 @@
-# Tangled from chapters/14-sort.nw; edit that file.
+# Tangled from the chapter sort; edit that.
 from book.names import (
     Rows,
     bars,

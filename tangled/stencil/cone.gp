@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 load "diagram.gp"
 do for [t = 0:3] {
     set label (t ? sprintf("after step %d", t) : "loaded") \

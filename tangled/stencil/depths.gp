@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 set xrange [0:13]
 set yrange [0:*]
 set xtics (1, 2, 4, 8, 12)

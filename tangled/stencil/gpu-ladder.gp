@@ -1,3 +1,3 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 set xlabel "billions of cells a second"
 load "bars.gp"

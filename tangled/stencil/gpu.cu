@@ -1,4 +1,4 @@
-// Tangled from chapters/25-stencil.nw; edit that file.
+// Tangled from the chapter stencil; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
 #include "stencil/job.h"

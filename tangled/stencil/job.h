@@ -1,8 +1,8 @@
-// Tangled from chapters/25-stencil.nw; edit that file.
+// Tangled from the chapter stencil; edit that.
 // A grid, or one rank's piece of it.
 #pragma once
 #include "harness/jobs.h"
-#include "parperf/heat.h"
+#include "parperf/heat/heat.h"
 
 #define RATE 0.2F
 

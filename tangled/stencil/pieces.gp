@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 load "diagram.gp"
 do for [i = 0:3] {
     eval box(0, 3 * i, 12, 3, "white")

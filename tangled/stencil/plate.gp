@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 set datafile separator whitespace
 unset border; unset tics; unset key; unset colorbox
 set palette defined (0 "#10214b", 1 blue, 2 pale_orange, 3 orange, 4 "#c0392b")

@@ -1,3 +1,3 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 LIBRARIES = cuda mpi
 CALLS = heat

@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 from book.names import (
     Row,
     Rows,

@@ -1,4 +1,4 @@
-# Tangled from chapters/25-stencil.nw; edit that file.
+# Tangled from the chapter stencil; edit that.
 load "diagram.gp"
 array name[5] = ["y", "y - 1", "y - 2", "y - 3", "y - 4"]
 array title[4] = ["input", "after 1 step", "after 2 steps", "output"]

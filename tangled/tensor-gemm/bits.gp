@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 load "diagram.gp"
 # A bit of weight 2^e is drawn at x = 14 - e.
 do for [row = 0:2] {

@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 set logscale y
 set format y "10^{%T}"
 set xrange [-0.5:3.5]

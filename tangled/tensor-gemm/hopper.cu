@@ -1,4 +1,4 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
+// Tangled from the chapter tensor-gemm; edit that.
 #include "tensor-gemm/rungs.cuh"
 
 extern "C" void gpu_hopper_tile(job *j)

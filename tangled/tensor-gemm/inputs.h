@@ -1,8 +1,8 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
+// Tangled from the chapter tensor-gemm; edit that.
 // Inputs that try a product's accuracy, and the check of its answers.
 #pragma once
 #include "matmul/product.h"
-#include "parperf/choice.h"
+#include "parperf/gemm/any/choice.h"
 
 #define KINDS_OF_INPUT                                                    \
     "signed,positive,wide,cancelling,huge,tiny,sparse,too-wide,infinite," \

@@ -1,3 +1,3 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 set xlabel "GFLOP/s"
 load "bars.gp"

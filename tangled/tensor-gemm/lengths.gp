@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 set logscale x 2
 set logscale y
 set xrange [105:*]

@@ -1,4 +1,4 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
+// Tangled from the chapter tensor-gemm; edit that.
 // How a product is asked for: transposed, or many times in a row.
 #pragma once
 #include "sgemm/rungs.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
+// Tangled from the chapter tensor-gemm; edit that.
 #include "tensor-gemm/rungs.cuh"
 #include <cuda_fp16.h>
 

@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 LIBRARIES = cuda cublas ptx hopper
 BORROWS = matmul/product.c matmul/reference.c
-CALLS = sgemm product transpose
+CALLS = gemm transpose

@@ -1,6 +1,6 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
-#include "parperf/split.cuh"
-#include "parperf/warps.cuh"
+// Tangled from the chapter tensor-gemm; edit that.
+#include "parperf/gemm/tensor/split.cuh"
+#include "parperf/gemm/tensor/warps.cuh"
 #include "tensor-gemm/rungs.cuh"
 
 struct tf32 {

@@ -1,7 +1,7 @@
-// Tangled from chapters/20-tensor-gemm.nw; edit that file.
+// Tangled from the chapter tensor-gemm; edit that.
 #pragma once
-#include "parperf/parts.cuh"
-#include "parperf/pp_sgemm.h"
+#include "parperf/gemm/tensor/parts.cuh"
+#include "parperf/gemm/any/pp_sgemm.h"
 #include "sgemm/rungs.h"
 #include "tensor-gemm/inputs.h"
 #include "tensor-gemm/manner.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 load "diagram.gp"
 do for [k = 0:1] { do for [r = 0:7] { do for [q = 0:7] {
     x = 13 * k + (k ? q ^ r : q)

@@ -1,4 +1,4 @@
-# Tangled from chapters/20-tensor-gemm.nw; edit that file.
+# Tangled from the chapter tensor-gemm; edit that.
 load "diagram.gp"
 set label "producer" at -0.5, 5.8 right
 set label "consumer 0" at -0.5, 3.3 right

@@ -1,4 +1,4 @@
-# Tangled from chapters/07-transpose.nw; edit that file.
+# Tangled from the chapter transpose; edit that.
 load "diagram.gp"
 do for [side = 0:1] {
     do for [r = 0:15] {

@@ -1,4 +1,4 @@
-// Tangled from chapters/07-transpose.nw; edit that file.
+// Tangled from the chapter transpose; edit that.
 #include "transpose/job.h"
 
 static void move(struct job *job, size_t i0, size_t j0, size_t tile)

@@ -1,4 +1,4 @@
-// Tangled from chapters/07-transpose.nw; edit that file.
+// Tangled from the chapter transpose; edit that.
 #include "harness/cublas.cuh"
 #include "transpose/job.h"
 

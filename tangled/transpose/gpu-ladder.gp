@@ -1,3 +1,3 @@
-# Tangled from chapters/07-transpose.nw; edit that file.
+# Tangled from the chapter transpose; edit that.
 set xlabel "GB/s"
 load "bars.gp"

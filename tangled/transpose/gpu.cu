@@ -1,8 +1,8 @@
-// Tangled from chapters/07-transpose.nw; edit that file.
+// Tangled from the chapter transpose; edit that.
 #include "harness/launch.cuh"
 #include "harness/library.h"
-#include "parperf/pp_transpose.h"
-#include "parperf/transpose.cuh"
+#include "parperf/transpose/pp_transpose.h"
+#include "parperf/transpose/transpose.cuh"
 #include "transpose/job.h"
 
 static __global__ void naive(float2 *out, const float2 *in, size_t n,

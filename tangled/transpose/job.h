@@ -1,4 +1,4 @@
-// Tangled from chapters/07-transpose.nw; edit that file.
+// Tangled from the chapter transpose; edit that.
 // A square complex matrix and its conjugate transpose.
 #pragma once
 #include "harness/jobs.h"

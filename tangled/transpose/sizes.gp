@@ -1,4 +1,4 @@
-# Tangled from chapters/07-transpose.nw; edit that file.
+# Tangled from the chapter transpose; edit that.
 set logscale x 2
 set xrange [28:4700]
 set yrange [0:*]

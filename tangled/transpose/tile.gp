@@ -1,4 +1,4 @@
-# Tangled from chapters/07-transpose.nw; edit that file.
+# Tangled from the chapter transpose; edit that.
 load "diagram.gp"
 do for [part = 0:2] { do for [r = 0:7] { do for [c = 0:7] {
     ink = part < 2 && r == 2 ? blue : "white"

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "tsp/job.h"
 #include "harness/gpu.h"
 #include "basics/rand_r.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // An instance, and a rung's tour of it.
 #pragma once
 #include "harness/harness.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "harness/course.h"
 #include "harness/options.h"
 #include "harness/print.h"

@@ -1,7 +1,8 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // The distance between two points, by each of TSPLIB's rules.
 #pragma once
-#include "harness/base.h"
+#include "basics/base.h"
+#include "basics/random.h"
 #include <math.h>
 
 enum metric { UNROUNDED, EUC, CEIL, MAN, MAX, ATT, GEO, EXPLICIT };

@@ -1,4 +1,4 @@
-# Tangled from chapters/11-tsp.nw; edit that file.
+# Tangled from the chapter tsp; edit that.
 load "diagram.gp"
 edge(x0, y0, x1, y1, ink) = sprintf("set arrow from %f, %f to %f, %f nohead \
     linewidth 2 linecolor rgb '%s';", x0, y0, x1, y1, ink)

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // A walker is one thread of the CPU.
 #define WALKS static inline
 #define LANE 0

@@ -1,6 +1,6 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "harness/launch.cuh"
-#include "parperf/sums.cuh"
+#include "parperf/core/block_sum.cuh"
 #include "tsp/tabled.h"
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // Tours of up to 16 cities, each made from one 64-bit number.
 #pragma once
 #include "tsp/job.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // A walker with a piece of a tour, and the coordinates of its cities.
 #include "tsp/pieces.h"
 

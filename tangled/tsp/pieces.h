@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // Local search of one long tour, in pieces.
 #pragma once
 #include "tsp/search.h"

@@ -1,2 +1,2 @@
-# Tangled from chapters/11-tsp.nw; edit that file.
+# Tangled from the chapter tsp; edit that.
 LIBRARIES = cuda

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "harness/launch.cuh"
 #include "tsp/job.h"
 #include <string.h>

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // Local search by a crowd of walkers.
 #pragma once
 #include "tsp/job.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/11-tsp.nw; edit that file.
+# Tangled from the chapter tsp; edit that.
 set xlabel "blocks"
 set ylabel "microseconds"
 set logscale x 2

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // Tours of 11 cities, each made from three choices.
 #pragma once
 #include "tsp/packed.h"

@@ -1,4 +1,4 @@
-# Tangled from chapters/11-tsp.nw; edit that file.
+# Tangled from the chapter tsp; edit that.
 unset key; unset tics
 set border 15 linecolor rgb "#bbbbbb"
 set size ratio -1

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // A k-d tree of a job's cities, from which they can be taken out.
 #pragma once
 #include "tsp/search.h"

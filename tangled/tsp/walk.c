@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "tsp/one_lane.h"
 #include "tsp/tour_walker.h"
 #include <omp.h>

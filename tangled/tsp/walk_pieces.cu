@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 #include "tsp/warp.cuh"
 // The walker needs the lanes to be defined.
 #include "tsp/piece_walker.h"

@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // One walker. Define its lanes, CITY, MAP and cost_on first.
 #include "tsp/search.h"
 

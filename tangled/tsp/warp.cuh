@@ -1,4 +1,4 @@
-// Tangled from chapters/11-tsp.nw; edit that file.
+// Tangled from the chapter tsp; edit that.
 // A walker is one warp, which is the whole of its block.
 #include "harness/launch.cuh"
 

@@ -1,4 +1,4 @@
-# Tangled from chapters/11-tsp.nw; edit that file.
+# Tangled from the chapter tsp; edit that.
 load "diagram.gp"
 do for [b = 0:32] {
     eval box(2 * (b % 11), 1.6 * (b / 11), 1.8, 1.6, b < 28 ? blue : pale_grey)

@@ -20,6 +20,7 @@ RESULTS = Path("data/results")
 REFERENCE = "h100"
 BOOK_PDF, CODE_PDF = "book.pdf", "code.pdf"  # the volumes, as they name each other
 LIBRARY = "parperf"  # any chapter may write files of this folder of tangled/
+APPENDICES = ("harness", LIBRARY, "gpusim")  # folders of chapters/, in their order
 
 
 class BookError(Exception):
@@ -56,7 +57,8 @@ def only(names: list[str]) -> list[str]:
 def chapter_files() -> dict[str, Path]:
     """Each chapter's file by its name, in the order of the book."""
     found: dict[str, Path] = {}
-    for path in sorted(CHAPTERS.glob("[!.]*.nw")):
+    folders = [CHAPTERS, *(CHAPTERS / name for name in APPENDICES)]
+    for path in (path for each in folders for path in sorted(each.glob("[!.]*.nw"))):
         match = re.fullmatch(r"\d\d-([a-z][a-z0-9-]*)", path.stem)
         if not match:
             raise BookError(f"{path}: a chapter is named NN-name.nw, in lower case")
@@ -64,6 +66,12 @@ def chapter_files() -> dict[str, Path]:
             raise BookError(f"{path} and {found[match[1]]} have the same name")
         found[match[1]] = path
     return found
+
+
+def files_under(folder: Path) -> list[Path]:
+    """At any depth, but none that is hidden or in a hidden folder."""
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(p for p in found if "/." not in f"/{p.relative_to(folder)}")
 
 
 def digest(text: str) -> str:

@@ -62,23 +62,10 @@ def expand(path: Path) -> dict[str, Lines]:
     files: dict[str, Lines] = {}
     for root in noweb.roots(path, chunks):
         comment = "//" if root.endswith(C_LIKE) else "--" if ".fut" in root else "#"
-        notice = (0, f"{comment} Tangled from {path}; edit that file.")
+        notice = (0, f"{comment} Tangled from the chapter {path.stem[3:]}; edit that.")
         files[root] = [notice, *expand_file(path, chunks, root)]
     return files
 
 
 def plain(lines: Lines) -> str:
     return "".join(f"{text}\n" for _, text in lines)
-
-
-def with_line_directives(lines: Lines, chapter: Path) -> str:
-    """The same text, but such that a compiler blames the chapter's lines."""
-    out: list[str] = []
-    expected = 0
-    for origin, text in lines:
-        if origin and origin != expected and not out[-1].endswith("\\"):
-            out.append(f'#line {origin} "{chapter}"')
-            expected = origin
-        out.append(text)
-        expected += expected > 0
-    return "\n".join(out) + "\n"

@@ -6,8 +6,9 @@ import difflib
 import re
 from pathlib import Path
 
-from book.project import BookError, call, chapter_files, read_text, write_text
+from book.project import BookError, call, chapter_files
 from book.tangle.expand import C_LIKE, Lines, expand, plain
+from book.tangle.source import Source
 
 
 def translate(chapter: list[str], old: Lines, new: list[str]) -> list[str] | None:
@@ -27,13 +28,14 @@ def translate(chapter: list[str], old: Lines, new: list[str]) -> list[str] | Non
 
 def format_chapter(path: Path) -> list[str]:
     """Rewrite one chapter, and return the places that need a person."""
-    chapter = read_text(path).split("\n")
+    source = Source(path)
+    chapter = source.text.split("\n")
     changes: dict[int, tuple[int, list[str]]] = {}
     left = []
     for root, lines in expand(path).items():
         if not root.endswith(C_LIKE):
             continue
-        command = ["clang-format", f"--assume-filename={root}"]
+        command = ["clang-format", f"--assume-filename={Path(root).name}"]
         new = call(command, plain(lines)).splitlines()
         matcher = difflib.SequenceMatcher(None, [t for _, t in lines], new, False)
         for kind, i0, i1, j0, j1 in matcher.get_opcodes():
@@ -41,12 +43,10 @@ def format_chapter(path: Path) -> list[str]:
                 continue
             text = translate(chapter, lines[i0:i1], new[j0:j1]) if i1 > i0 else None
             if text is None:
-                left.append(f"{path}:{next((n for n, _ in lines[i0:] if n), 1)}")
+                left.append(source.place(next((n for n, _ in lines[i0:] if n), 1)))
             else:
                 changes[lines[i0][0]] = (i1 - i0, text)
-    for first, (count, text) in sorted(changes.items(), reverse=True):
-        chapter[first - 1 : first - 1 + count] = text
-    write_text(path, "\n".join(chapter))
+    source.replace(changes)
     return left
 
 

@@ -6,13 +6,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from book.project import LIBRARY, BookError, call, read_text
+from book.project import APPENDICES, BookError, call
+from book.tangle.source import Source, place
 
 COLUMNS = 80
 HELPER = "helper.py"
 EXAMPLES = "examples"  # whole programs that use nothing else of the book
 FILE_NAME = re.compile(
-    rf"({LIBRARY}/|{EXAMPLES}/|harness/)?[\w-]+"
+    rf"(({'|'.join(APPENDICES)})(/[\w-]+)*/|{EXAMPLES}/)?[\w-]+"
     r"\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)",
     re.ASCII,
 )
@@ -56,13 +57,15 @@ class Code:
 
 def parse(path: Path) -> list[Prose | Code]:
     """Split a chapter into prose and code, with the line each starts on."""
-    source = read_text(path)
+    source = Source(path).text
     try:
         # noweave appends its options to the back end; `sh -c cat` ignores them.
         stream = call(["noweave", "-n", "-backend", "sh -c cat"], source, strict=True)
     except BookError as error:
         said = str(error).replace("noweave failed: ", "")
-        raise BookError(f"{path}{'' if said[0] == ':' else ': '}{said}") from None
+        line = re.match(r":(\d+)(.*)", said, re.DOTALL)
+        said = f"{place(path, int(line[1]))}{line[2]}" if line else f"{path}: {said}"
+        raise BookError(said) from None
     blocks: list[Prose | Code] = []
     number = 1
     parts: list[str | Use] = []
@@ -96,14 +99,14 @@ def roots(path: Path, chunks: list[Code]) -> list[str]:
     defined = {chunk.name: chunk.line for chunk in reversed(chunks)}
     files = sorted(name for name in defined if FILE_NAME.fullmatch(name))
     problems = [
-        f"{path}:{line}: <<{name}>> is used but never defined"
+        f"{place(path, line)}: <<{name}>> is used but never defined"
         for chunk in chunks
         for line, name in chunk.uses()
         if name not in defined
     ]
     used = {name for root in files for name in reachable(root, chunks)}
     problems += [
-        f"{path}:{line}: <<{name}>> is defined but no file uses it"
+        f"{place(path, line)}: <<{name}>> is defined but no file uses it"
         for name, line in defined.items()
         if name not in used
     ]

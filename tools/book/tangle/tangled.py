@@ -3,18 +3,23 @@
 tangled/MANIFEST holds a digest of every file as it was last generated, and of
 the chapters it came from. A file that differs from its digest has been edited,
 unless it matches the journal, which lists what an unfinished tangle meant to write.
-build/src/ is a second copy with #line directives, which is what gets compiled.
+
+Beside each source file is a hidden list of the chapter's line for each of its own, by
+which the compilers' and the simulator's messages name the chapter. The source itself
+holds no line numbers, so an edit to the prose recompiles nothing.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import sys
 from itertools import count
 from pathlib import Path
 
 from book.project import (
+    CHAPTERS,
     TANGLED,
     BookError,
     chapter_files,
@@ -25,11 +30,11 @@ from book.project import (
     write_text,
 )
 from book.tangle import expand, noweb
-from book.tangle.expand import C_LIKE, Lines, plain, with_line_directives
+from book.tangle.expand import C_LIKE, Lines, plain
+from book.tangle.source import Source
 
 MANIFEST = TANGLED / "MANIFEST"
 JOURNAL = TANGLED / ".journal"
-STAGE = Path("build/src")
 CACHE = Path("build/tangle")
 
 
@@ -52,10 +57,10 @@ def read_manifest() -> dict[Path, str]:
     return found
 
 
-def expanded(chapter: Path) -> dict[str, Lines]:
+def expanded(chapter: Path, source: Source) -> dict[str, Lines]:
     """A chapter's files; noweb runs only if it, or the tangler, has changed."""
-    sources = (chapter, Path(expand.__file__), Path(noweb.__file__))
-    key = digest("".join(map(read_text, sources)))
+    tangler = (Path(expand.__file__), Path(noweb.__file__))
+    key = digest(source.text + "".join(map(read_text, tangler)))
     cache = CACHE / f"{chapter.stem}.{key}.json"
     if not cache.exists():
         write_text(cache, json.dumps(expand.expand(chapter)))
@@ -96,18 +101,28 @@ def edits_to_keep(new: dict[Path, str], old: dict[Path, str]) -> set[Path]:
     return set(edited)
 
 
+def origins_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.lines")
+
+
+def origins(path: Path, lines: Lines, source: Source) -> str:
+    root = os.path.relpath(".", path.parent)
+    return "".join(f"{root}/{source.place(n)}\n" if n else "\n" for n, _ in lines)
+
+
 def tangle() -> None:
     texts: dict[Path, str] = {}
-    staged: dict[Path, str] = {}
-    chapters = chapter_files()
-    for name, chapter in chapters.items():
-        for root, lines in expanded(chapter).items():
+    maps: dict[Path, str] = {}
+    sources = {}
+    for name, chapter in chapter_files().items():
+        source = sources[name] = Source(chapter)
+        for root, lines in expanded(chapter, source).items():
             path = TANGLED / root if "/" in root else TANGLED / name / root
             if path in texts:
                 raise BookError(f"{chapter}: another chapter also writes {path}")
             texts[path] = plain(lines)
             if root.endswith(C_LIKE):
-                staged[path] = with_line_directives(lines, chapter)
+                maps[path] = origins(path, lines, source)
     old = read_manifest()
     new = {path: digest(text) for path, text in texts.items()}
     kept = edits_to_keep(new, old)
@@ -118,28 +133,16 @@ def tangle() -> None:
         if path not in kept and write_text(path, text):
             print(f"  tangle {path}")
     remove_others((path for path in old if TANGLED in path.parents), new)
-    new.update({path: digest(read_text(path)) for path in chapters.values()})
+    maps = {origins_beside(p): text for p, text in maps.items() if p not in kept}
+    for path, text in maps.items():
+        write_text(path, text)
+    remove_others(TANGLED.rglob(".*.lines"), maps)
+    for folder in sorted({path.parent for path in old} - {p.parent for p in new})[::-1]:
+        if TANGLED in folder.parents and folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
+    new.update({CHAPTERS / name: digest(each.text) for name, each in sources.items()})
     write_digests(MANIFEST, new)
     JOURNAL.unlink(missing_ok=True)
-    sources = {path.relative_to(TANGLED): path for path in TANGLED.glob("*/[!.]*")}
-    stage(STAGE, sources, {p: text for p, text in staged.items() if p not in kept})
-
-
-def stage(folder: Path, sources: dict[Path, Path], directed: dict[Path, str]) -> None:
-    """Copy the sources to their places in a folder, with #line directives.
-
-    Those name the source itself, unless `directed` has a text for it.
-    """
-    copies = {
-        folder / place: path
-        for place, path in sources.items()
-        if path.suffix in (*C_LIKE, ".mk") or path.name == noweb.HELPER
-    }
-    for copy, path in copies.items():
-        name = json.dumps(str(path), ensure_ascii=False)
-        blame = f"#line 1 {name}\n" if path.suffix in C_LIKE else ""
-        write_text(copy, directed.get(path) or blame + read_text(path))
-    remove_others(folder.glob("*/*"), copies)
 
 
 def prepare_sources() -> None:
@@ -147,10 +150,9 @@ def prepare_sources() -> None:
     if shutil.which("notangle"):
         tangle()
         return
-    shutil.rmtree(STAGE, ignore_errors=True)
     old = read_manifest()
-    for chapter in chapter_files().values():
-        if old.get(chapter) != digest(read_text(chapter)):
+    for name, chapter in chapter_files().items():
+        if old.get(CHAPTERS / name) != digest(Source(chapter).text):
             print(
                 f"warning: {chapter} has changed, but there is no noweb here to "
                 "tangle it; compiling tangled/ as it stands",

@@ -11,6 +11,7 @@ from typing import Iterator
 
 from book.project import BookError, chapter_files
 from book.tangle import noweb
+from book.tangle.source import place
 from book.weave.document import Answer, Chapter, Chunk, Exercise, Heading
 from book.weave.prose import Weaver, drop_dead_links
 
@@ -78,7 +79,7 @@ def weave_chapter(name: str, path: Path, machine: str) -> Chapter:
     python = [code for code in codes if code.is_python]
     codes = [code for code in codes if not code.is_python]
     if long := noweb.long_lines(codes):
-        places = ", ".join(f"{path}:{line}" for line in long)
+        places = ", ".join(place(path, line) for line in long)
         raise BookError(f"{places}: over {noweb.COLUMNS} columns, so off the page")
     chunks = link_chunks(chapter, codes)
     weaver = Weaver(chapter, machine)

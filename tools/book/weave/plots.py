@@ -19,14 +19,14 @@ FIGURES = Path("figures")
 WIDTH = 6.1  # inches: the width of the printed text
 NARROW = 420  # pixels, of a chart for a phone
 PALETTE = (0x1F6FB2, 0xE08214, 0x2A9D6F, 0x8E63B8, 0x56B4E9, 0xB5651D, 0xD1609C)
-PEER, YARDSTICK, DEMO = 0x3A3A3A, 0xB8B8B8, 0xC0392B
+PEER, CEILING, DEMO = 0x3A3A3A, 0xB8B8B8, 0xC0392B
 
 
 def colour(program: str, row: Row) -> int:
     """A rung's colour is fixed by its place in its program's table."""
     special = {"peer": PEER, "demo": DEMO}.get(row.role)
-    if special or row.yardstick:
-        return YARDSTICK if row.yardstick or not special else special
+    if special or row.no_output:
+        return CEILING if row.no_output or not special else special
     table = read_text(TANGLED / program / "rungs.def")
     names = re.findall(rf"RUNG\((\w+), (?!PEER|DEMO)\w+, {row.device.upper()}", table)
     return PALETTE[names.index(row.rung) % len(PALETTE) if row.rung in names else 0]
@@ -109,7 +109,7 @@ def pdf_path(program: str, name: str) -> Path:
 
 def gnuplot_inputs(script: Path, figure: Figure) -> dict[str, str]:
     """Every file that gnuplot is given, by its name."""
-    files = {p.name: read_text(p) for p in (TANGLED / "harness").glob("*.gp")}
+    files = {p.name: read_text(p) for p in (TANGLED / "harness/plots").glob("*.gp")}
     files.update({f"own-{script.name}": read_text(script), "data.tsv": figure.data})
     svg = 'svg size {:.0f},{:.0f} dynamic font "sans-serif,13" background "white"'
     terminals = {

@@ -14,6 +14,7 @@ from typing import Any
 from book.names import NoResults
 from book.project import REFERENCE, RESULTS, BookError
 from book.tangle import noweb
+from book.tangle.source import Source
 from book.weave import text
 from book.weave.document import (
     Answer,
@@ -82,7 +83,7 @@ class Weaver:
     """Weaves one chapter."""
 
     def __init__(self, chapter: Chapter, machine: str) -> None:
-        self.chapter = chapter
+        self.chapter, self.place = chapter, Source(chapter.path).place
         self.lacks = ""  # the first number that no machine has measured
         self.reference = Filler(chapter.name, REFERENCE)
         mine = machine != REFERENCE and any((RESULTS / machine).glob("*/*.csv"))
@@ -90,17 +91,18 @@ class Weaver:
 
     def run_python(self, code: noweb.Code) -> None:
         """A statement that lacks its results costs only the paragraphs that use it."""
-        path = self.chapter.path
         if code.uses():
-            raise BookError(f"{path}:{code.uses()[0][0]}: Python cannot use a chunk")
+            raise BookError(
+                f"{self.place(code.uses()[0][0])}: Python cannot use a chunk"
+            )
         lines = ("".join(map(str, line)) for line in code.lines)
         try:
             statements = ast.parse("\n" * code.line + "\n".join(lines)).body
         except SyntaxError as error:
-            raise BookError(f"{path}:{error.lineno}: {error.msg}") from None
+            raise BookError(f"{self.place(error.lineno or 1)}: {error.msg}") from None
         for statement in statements:
             defined = sorted(assigned(statement))
-            place = f"{path}:{statement.lineno}: {''.join(n + ': ' for n in defined)}"
+            place = ": ".join([self.place(statement.lineno), *defined, ""])
             problem = self.reference.execute(statement)
             if problem and not isinstance(problem, NoResults):
                 raise BookError(f"{place}{problem}")
@@ -116,7 +118,7 @@ class Weaver:
         match = list(DIRECTIVE.finditer(source))[index // 2]
         line += source.count("\n", 0, match.start())
         shown = " ".join(match[0].split())
-        return BookError(f"{self.chapter.path}:{line}: {shown}: {problem}")
+        return BookError(f"{self.place(line)}: {shown}: {problem}")
 
     def choose(self, line: int, source: str) -> tuple[list[Any], list[Any]]:
         """The filled paragraph to print, and the reference machine's."""

@@ -35,7 +35,7 @@ def table(
 
 
 def share(row: Row, other: Row | None) -> str:
-    comparable = other and row.role != "demo" and not row.yardstick
+    comparable = other and row.role != "demo" and not row.no_output
     return text.percent(row.rate / other.rate) if other and comparable else "–"
 
 
@@ -61,7 +61,7 @@ def ladder(name: str, rows: Rows, workers: str = "threads") -> Table:
             row.rate / 1e9,
             (
                 "–"
-                if row.role == "demo" or row.yardstick
+                if row.role == "demo" or row.no_output
                 else text.times(row.rate / first.rate)
             ),
             share(row, peer),

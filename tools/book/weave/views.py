@@ -50,7 +50,7 @@ class Row:
                 self.limit = record.get("limit", "")
         else:
             self.read_times(record)
-        self.yardstick = record["error"] == ""
+        self.no_output = record["error"] == ""
         self.error = value(float(record["error"] or "nan"), text.scientific)
         self.hardware = text.escape(record["hardware"])
         self.library = text.escape(record["library"])
@@ -133,7 +133,7 @@ class Rows:
     @property
     def peer(self) -> Row | None:
         """The fastest library that solves the problem."""
-        rows = [row for row in self if row.role == "peer" and not row.yardstick]
+        rows = [row for row in self if row.role == "peer" and not row.no_output]
         return Rows(rows).best if rows else None
 
     @property

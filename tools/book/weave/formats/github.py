@@ -15,7 +15,7 @@ NOTICE = "<!-- Woven from chapters/ by make report; edit those files. -->"
 
 
 def page_name(chapter: Chapter) -> str:
-    return f"{chapter.path.stem}.md"
+    return f"{chapter.name}.md"
 
 
 class GitHub(Renderer):

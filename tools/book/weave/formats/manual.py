@@ -21,8 +21,7 @@ def relink(match: re.Match[str]) -> str:
         return words
     if file.parent.name != "book":
         return f"[{words}](manual-{file.stem}.html{anchor})"
-    chapter = file.stem.partition("-")[2]
-    return f"[{words}]({file.stem}.html{anchor.replace('#', f'#{chapter}-')})"
+    return f"[{words}]({file.stem}.html{anchor.replace('#', f'#{file.stem}-')})"
 
 
 def pages() -> list[Page]:

@@ -28,7 +28,7 @@ def block(markup: str) -> str:
 
 
 def page_name(chapter: Chapter) -> str:
-    return f"{chapter.path.stem}.html"
+    return f"{chapter.name}.html"
 
 
 def figure_name(program: str, name: str, narrow: bool = False) -> str:

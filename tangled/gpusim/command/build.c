@@ -1,0 +1,145 @@
+// Tangled from the chapter simulator; edit that.
+#include "gpusim/command/command.h"
+#include <cuda_runtime_api.h>
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void offer_library(const char *folder)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    char *library = self ? text("%.*s/lib/libgpusim.a",
+                                (int)(strrchr(self, '/') - self), self)
+                         : NULL;
+    if (!library || access(library, R_OK) != 0 ||
+        symlink(library, text("%s/" STAND_IN, folder)) != 0)
+        stop(BAD_USAGE,
+             "gpusim: lib/libgpusim.a is missing from beside this program\n"
+             "use make install, or a symbolic link, and not a copy");
+    free(self);
+}
+
+static struct words command_for(const struct order *o, const char *output,
+                                const char *folder)
+{
+    struct words c = {0};
+    int n = settings.card.capability;
+    const char *arch =
+        text("%d%s", n, n == 90 && CUDART_VERSION >= 12000 ? "a" : "");
+    add(&c, nvcc_path());
+    if (o->links) {
+        offer_library(folder);
+        add(&c, "-L"), add(&c, folder), add(&c, "-Xlinker=-ugpusim_start");
+    }
+    for (size_t i = 0; i < o->nvcc.count; i++)
+        add(&c, o->nvcc.list[i]);
+    if (!o->names_compiler && !same(FOUND_HOST_COMPILER, "g++"))
+        add(&c, "-ccbin"), add(&c, FOUND_HOST_COMPILER);
+    add(&c, "-lineinfo"), add(&c, "--no-compress"), add(&c, "-cudadevrt=none");
+    add(&c, "-g"),
+        add(&c, "-Xcompiler=-gdwarf-4"); // which addr2line reads best
+    add(&c, o->device_only
+                ? text("-arch=sm_%s", arch)
+                : text("-gencode=arch=compute_%s,code=[sm_%s,compute_%s]", arch,
+                       arch, arch));
+    if (output)
+        add(&c, "-o"), add(&c, output);
+    return c;
+}
+
+static void check_name(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    const char *bad = strpbrk(path, "$`\"\\\n") ? path
+                      : whole && (strpbrk(whole, "`\"\n") ||
+                                  strstr(whole, "$(") || strstr(whole, "${"))
+                          ? whole
+                      : ends(path, ".cu") && strchr(basename(path), ',') ? path
+                                                                         : NULL;
+    if (bad)
+        stop(BAD_USAGE,
+             "gpusim: nvcc cannot take the path %s\nit misreads $, "
+             "backslashes, backquotes "
+             "and double quotes in a path, and commas in a source's name: "
+             "rename it",
+             bad);
+    free(whole);
+}
+
+static bool looks_like_nvidias(const char *name)
+{
+    return (begins(name, "cu") && name[2] >= 'A' && name[2] <= 'Z') ||
+           begins(name, "__cuda") || is_nvidias(name);
+}
+
+static char *wanted_names(const char *said, const char *before)
+{
+    char *names = NULL;
+    for (const char *at = said; (at = strstr(at, before));) {
+        at += strlen(before);
+        int length = (int)strspn(
+            at,
+            "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
+        bool header =
+            begins(at + length, ": No such file") && !begins(at, "cuda");
+        if (looks_like_nvidias(at) && (header || at[length] == '\'') &&
+            position(at, length, names) < 0)
+            names = text("%s%s%.*s", names ? names : "", names ? " " : "",
+                         length, at);
+    }
+    return names;
+}
+
+static void explain_failure(const char *said)
+{
+    const char *names = wanted_names(said, "undefined reference to `");
+    names = names ? names : wanted_names(said, "Undefined reference to '");
+    names = names ? names : wanted_names(said, "fatal error: ");
+    if (names)
+        stop(NOT_SIMULATED,
+             "gpusim: the program needs what is not simulated: %s", names);
+}
+
+static void stamp(const struct order *o, const char *output)
+{
+    char note[BUILT_WITH_BYTES] = BUILT_WITH, *end = note + sizeof BUILT_WITH,
+         *here = getcwd(NULL, 0);
+    for (size_t i = 0; i <= o->ours.count; i++) {
+        const char *word = i                      ? o->ours.list[i - 1]
+                           : o->absolute || !here ? ""
+                                                  : text("%s/", here);
+        if (strlen(word) + 2 > (size_t)(note + sizeof note - end))
+            stop(BAD_USAGE, "gpusim: the options are too long");
+        end = stpcpy(end, word) + 1;
+    }
+    free(here);
+    size_t bytes;
+    const char *program = read_file(output, &bytes);
+    const char *place = memmem(program, bytes, BUILT_WITH, sizeof BUILT_WITH);
+    FILE *file = place ? fopen(output, "r+") : NULL;
+    if (place && (!file || fseek(file, place - program, SEEK_SET) ||
+                  !fwrite(note, sizeof note, 1, file) || fclose(file)))
+        stop(BAD_USAGE, "gpusim: %s: %s", output, strerror(errno));
+}
+
+void build(const struct order *o, const char *output, const char *folder)
+{
+    char *said;
+    check_name("."), check_name(folder), check_name(output ? output : ".");
+    for (size_t i = 0; i < o->paths.count; i++)
+        check_name(o->paths.list[i]);
+    const char *usual = getenv("TMPDIR");
+    setenv("TMPDIR", folder, true);
+    int status = run_tool(command_for(o, output, folder).list, &said);
+    usual ? setenv("TMPDIR", usual, true) : unsetenv("TMPDIR");
+    if (status < 0)
+        stop(BAD_USAGE, "gpusim: nvcc cannot be found; run make setup in the "
+                        "project's folder");
+    if (status)
+        explain_failure(said);
+    fputs(said, status || o->links ? stderr : stdout);
+    if (status)
+        stop(BAD_USAGE, "gpusim: the program does not compile");
+    if (o->links)
+        stamp(o, output);
+}

@@ -1,0 +1,48 @@
+// Tangled from the chapter simulator; edit that.
+#include "gpusim/command/command.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+char *read_file(const char *path, size_t *bytes)
+{
+    enum { MOST = 1 << 30 };
+    char *all = reserve(MOST + 1);
+    FILE *file = fopen(path, "rb");
+    *bytes = file ? fread(all, 1, MOST, file) : 0;
+    if (!file || ferror(file) || *bytes == MOST)
+        stop(BAD_USAGE, "gpusim: %s: %s", path,
+             strerror(*bytes == MOST ? EFBIG : errno));
+    fclose(file);
+    return all;
+}
+
+int main(int argc, char **argv)
+{
+    struct order order = read_order((const char *const *)argv + (argc > 0));
+    if (order.nvcc.count == 1 && order.first_file &&
+        ends(order.first_file, ".ptx"))
+        return examine_ptx(order.first_file);
+    bool runs = order.links && order.first_file && !order.output;
+    if (!runs && *order.arguments)
+        stop(BAD_USAGE,
+             "gpusim: with -o or -c nothing is run, so it takes no arguments");
+    const char *folder = make_scratch(), *program = text("%s/program", folder);
+    build(&order, runs ? program : order.output, folder);
+    int file = open(program, O_RDONLY | O_CLOEXEC);
+    remove_scratch();
+    if (!runs)
+        return 0;
+    struct words arguments = {0};
+    add(&arguments,
+        text("%.*s", (int)(strrchr(order.first_file, '.') - order.first_file),
+             order.first_file));
+    while (*order.arguments)
+        add(&arguments, *order.arguments++);
+    fexecve(file, (char *const *)arguments.list, environ);
+    stop(BAD_USAGE,
+         "gpusim: a program cannot be run from %s: %s\nset TMPDIR to another "
+         "folder",
+         folder, strerror(errno));
+}

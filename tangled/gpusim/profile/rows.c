@@ -1,0 +1,62 @@
+// Tangled from the chapter sim-profile; edit that.
+#include "gpusim/profile/profile.h"
+
+const char profile_columns[] =
+    "kernel,file,line,launches,load_requests,load_sectors,store_requests,"
+    "store_sectors,shared_load_passes,shared_store_passes,atomic_requests,"
+    "atomics,warp_instructions,thread_instructions,fewest_load_sectors,"
+    "fewest_store_sectors,atomic_collisions,load_conflicts,store_conflicts,"
+    "l2_bytes,memory_bytes,longest_warp,estimated_seconds,limit";
+
+static void write_counts(FILE *to, const struct profile *p, const double *n)
+{
+    const double counts[] = {
+        p->launches,
+        n[REQUESTS],
+        n[SECTORS],
+        n[REQUESTS + 1],
+        n[SECTORS + 1],
+        n[PASSES],
+        n[PASSES + 1],
+        n[ATOMIC_WARPS],
+        n[ATOMIC_LANES],
+        n[WARPS_RUN],
+        n[LANES_RUN],
+        n[FEWEST_SECTORS],
+        n[FEWEST_SECTORS + 1],
+        n[COLLISIONS],
+        MAX(n[PASSES] - n[FEWEST_PASSES], 0),
+        MAX(n[PASSES + 1] - n[FEWEST_PASSES + 1], 0),
+        32 * (n[L2_SECTORS] + n[L2_SECTORS + 1] + n[ATOMIC_TURNS]),
+        32 * MAX(n[MEMORY_SECTORS] + n[MEMORY_SECTORS + 1], 0)};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        fprintf(to, ",%.0f", counts[i]);
+}
+
+static void write_place(FILE *to, site s)
+{
+    const char *name = site_name(s),
+               *end = s ? strrchr(name, ':') : strchr(name, '\0');
+    fputs(strchr("=+-@\t\r", *name) ? ",\"./" : ",\"", to);
+    for (; name < end; name++)
+        fprintf(to, "%s%c", *name == '"' ? "\"" : "", *name);
+    fprintf(to, "\",%u", site_line(s));
+}
+
+void write_profile(FILE *to, const struct profile *p)
+{
+    struct source_line *lines;
+    struct tally all;
+    size_t count = lines_of(p, &lines, &all);
+    fprintf(to, "\"%s\",,", p->program->name);
+    write_counts(to, p, all.of);
+    fprintf(to, ",%.0f,%.4g,%s\n", p->longest_warp, p->seconds / p->launches,
+            limit_names[binding(p->bounds)]);
+    for (const struct source_line *l = lines; l < lines + count; l++) {
+        fprintf(to, "\"%s\"", p->program->name);
+        write_place(to, l->site);
+        write_counts(to, p, l->tally.of);
+        fputs(",,,\n", to);
+    }
+    free(lines);
+}

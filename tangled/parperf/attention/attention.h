@@ -1,0 +1,73 @@
+// Tangled from the chapter flash-attention; edit that.
+// One call of attention, and the room that it needs.
+#pragma once
+#include "parperf/core/core.h"
+#include "parperf/attention/pp_attention.h"
+
+struct heads {
+    pp_precision precision; // of all four arrays
+    bool causal;
+    unsigned count, m, n, dk, dv;
+    double scale;          // turns a dot product into a power of two
+    const void *q, *k, *v; // head after head, each by rows
+    void *r;
+};
+
+// Query i sees the keys below this one.
+ANYWHERE unsigned keys_seen(const struct heads *h, unsigned i)
+{
+    return h->causal && i < h->n ? i + 1 : h->n;
+}
+
+ANYWHERE size_t element_bytes(pp_precision precision)
+{
+    return precision == PP_FP16 ? 2 : precision == PP_FP32 ? 4 : 8;
+}
+
+static inline bool tensor_cores_take(const struct heads *h)
+{
+    return h->dk > 0 && h->dk <= 256 && h->dv <= 256;
+}
+
+static inline bool hopper_takes(const struct heads *h)
+{
+    bool wide = h->dk > 128 || h->dv > 128;
+    return tensor_cores_take(h) && !(wide && h->precision == PP_FP32);
+}
+
+ANYWHERE unsigned padded(unsigned d)
+{
+    return (d + 7) / 8 * 8;
+}
+
+ANYWHERE unsigned partial_pitch(unsigned dv)
+{
+    return 2 + padded(dv);
+}
+
+static inline size_t most_splits(const struct heads *h)
+{
+    size_t fitting = 65536 / ((size_t)h->count * h->m);
+    return smaller(smaller(fitting, h->n / 128), 32);
+}
+
+enum { Q_COPY, K_COPY, V_COPY, PARTIAL, MAXIMA, FACTORS, REDO, AREAS };
+
+static inline size_t bytes_in_area(const struct heads *h, int area)
+{
+    size_t each = element_bytes(h->precision), splits = most_splits(h);
+    size_t queries = (size_t)h->count * h->m, keys = (size_t)h->count * h->n;
+    size_t dk = padded(h->dk), dv = padded(h->dv), sum = each == 8 ? 8 : 4;
+    size_t bytes[AREAS] = {
+        queries * dk * each,
+        keys * dk * each,
+        keys * dv * each,
+        splits > 1 ? splits * queries * partial_pitch(h->dv) * sum : 0,
+        h->count * (dk + dv) * sizeof(float),
+        queries * sizeof(float),
+        queries * sizeof(bool)};
+    bool needed = area < MAXIMA || h->precision == PP_FP32;
+    return needed ? tiles_in(bytes[area], 256) * 256 : 0;
+}
+
+C_LINKAGE pp_status pp_attend_at_best(const pp_gpu *, struct heads);

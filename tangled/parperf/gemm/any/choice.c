@@ -1,0 +1,233 @@
+// Tangled from the chapter any-shape; edit that.
+#include "parperf/gemm/any/choice.h"
+#include <math.h>
+#include <string.h>
+
+struct kernel {
+    unsigned tall, wide, terms; // of a tile and a step; if direct, a thread's
+    unsigned fit; // blocks on a multiprocessor; if direct, threads
+    double start, tile, step, wait; // microseconds
+};
+
+// clang-format off
+static const struct kernel known[PIPELINED + 1] = {
+    //           tall wide terms  fit  start  tile   step   wait
+    [DIRECT] =  {   1,   1,   4, 2048,  4.35, 0.213, 0.095, 0.50},
+                {   1,   1,  16, 1024,  4.40, 0.194, 0.221, 0.63},
+                {   2,   2,   8, 1024,  4.45, 0.263, 0.243, 0.69},
+                {   4,   4,   4,  512,  4.75, 0.455, 0.285, 0.63},
+    [SLICES] =  {  16,  16,  32,    3,  4.96, 0.38,  0.158, 0.24},
+                {  32,  32,  32,    4,  4.86, 0.37,  0.415, 0.50},
+                {  32, 128,  32,    4,  5.54, 0.38,  1.35,  0.21},
+    [FUSED] =   { 128,  32,  32,    2,  6.48, 0.38,  0.726, 0.37},
+                { 128,  64,  32,    1,  6.78, 0.69,  0.913, 0.30},
+                { 128, 128,  32,    1,  6.95, 1.60,  1.37,  0.30},
+    [GROUPS] =  { 256, 128,  64,    1, 11.44, 5.50,  1.93,  0.31},
+                { 128, 128,  64,    1, 11.50, 2.34,  1.04,  0.34},
+                { 128,  64,  64,    1, 11.33, 1.06,  0.567, 0.54},
+    [WARPS] =   { 128,  64,  64,    2, 14,    1.5,   1.35,  1.5},
+    [PIPELINED]={  64,  64,  32,    2,  6.5,  0.6,   0.67,  0.5},
+};
+// clang-format on
+
+struct search {
+    const struct product *g;
+    double multiprocessors, read, written; // megabytes, at the least
+    unsigned pieces;
+    struct plan best;
+};
+
+struct lines { // a factor, as the search sees it
+    size_t count, term_step;
+};
+
+static struct lines lines_of(const struct product *g, bool b)
+{
+    return b ? (struct lines){g->p, steps_of(g->ldb, g->transposed_b).down}
+             : (struct lines){g->m, steps_of(g->lda, g->transposed_a).across};
+}
+
+static double cube(double x)
+{
+    return x * x * x;
+}
+
+static size_t most_pieces(const struct product *g)
+{
+    size_t fit = (8UL << 20) / ((size_t)g->m * g->p);
+    return fit ? smaller(fit, smaller(tiles_in(g->n, SLICE), 1024)) : 1;
+}
+
+static bool is_large(const struct product *g)
+{
+    return g->m >= 128 && g->p >= 128 && (double)g->m * g->n * g->p >= 2e8;
+}
+
+static bool can_do(const struct product *g, int kernel)
+{
+    if (kernel >= GROUPS)
+        return is_large(g) && (kernel == PIPELINED || g->n >= 128);
+    return kernel < FUSED || g->n >= FEWEST_FUSED_TERMS;
+}
+
+size_t pp_room_for_any_plan(const struct product *g)
+{
+    size_t m = g->m, n = g->n, p = g->p, pieces = most_pieces(g);
+    size_t partial = pieces > 1 ? sizeof(float) * pieces * m * p : 0, large = 0;
+    if (can_do(g, PIPELINED))
+        large =
+            room_for(g->transposed_a, m, n) + room_for(g->transposed_b, n, p);
+    if (can_do(g, GROUPS))
+        large += bytes_of_parts(m, n, p);
+    return pp_with_slack(partial > large ? partial : large);
+}
+
+static double estimate(const struct search *s, const struct plan *p)
+{
+    const struct kernel *k = &known[p->kernel];
+    double shares = ceil((double)p->tiles * p->pieces / s->multiprocessors);
+    double steps = ceil((double)p->terms / (k->terms * p->splits));
+    double each = k->tile + steps * k->step, fit = k->fit;   // for one share
+    double read = s->read, written = s->written * p->pieces; // megabytes
+    double moving = 0.336 * read + 0.357 * written, alone = k->start;
+    // allow for the ways of each family
+    if (p->kernel < SLICES) {
+        // allow for the block's size, and for scattered loads and stores
+        struct lines a = lines_of(s->g, p->turned),
+                     b = lines_of(s->g, !p->turned);
+        size_t threads = (size_t)p->width * p->splits;
+        size_t terms = a.term_step == 1
+                           ? smaller(32, p->splits) // that a warp reads
+                           : 32 / smaller(32, p->width);
+        size_t of_a = a.term_step == 1
+                          ? smaller(32 / terms, a.count)
+                          : tiles_in(terms * smaller(a.term_step, 32), 32);
+        size_t of_b = tiles_in(terms * smaller(b.term_step, 32), 32);
+        size_t run =
+            p->turned ? 32 / terms : tiles_in(8, b.count); // adjacent stores
+        each += 0.0015 * p->terms / p->splits *
+                (double)(k->tall * of_a + k->wide * of_b);
+        each *= (double)threads / 256;
+        fit = fmin(32, fit / (double)threads);
+        moving += 0.767 * written * (8.0 / (double)smaller(8, run) - 1);
+        alone += 0.083 * __builtin_ctz(p->splits);
+    } else if (p->kernel < FUSED) {
+        steps = (double)p->terms / SLICE;
+        each = k->tile + steps * k->step;
+    } else {
+        alone += (0.148 * (s->g->ldc % 8 != 0) + 0.063 * p->turned) * written;
+        alone += p->kernel >= GROUPS && p->kernel <= WARPS ? 0.825 * read : 0;
+    }
+    if (p->pieces > 1)
+        alone += 1.71 + 0.314 * written;
+    double issuing = shares * each;
+    double waiting = ceil(shares / fit) * steps * k->wait;
+    return alone + cbrt(cube(issuing) + cube(waiting) + cube(moving));
+}
+
+static void try_tiling(struct search *s, struct plan p)
+{
+    const struct kernel *k = &known[p.kernel];
+    size_t step = (size_t)k->terms * p.splits, steps = tiles_in(s->g->n, step);
+    size_t most = p.kernel < GROUPS ? smaller(steps, most_pieces(s->g)) : 1;
+    // count the tiles
+    size_t tall = (size_t)k->tall * p.width;
+    p.across = tiles_in(lines_of(s->g, !p.turned).count, k->wide);
+    p.tiles = p.across * tiles_in(lines_of(s->g, p.turned).count, tall);
+    if (p.tiles * most > INT32_MAX)
+        return;
+    double once = s->multiprocessors / (double)p.tiles;
+    double tried[] = {s->pieces ? s->pieces : 1, once / 2, once, 2 * once,
+                      4 * once};
+    if (p.kernel < SLICES) // a direct kernel is full with 1024 threads
+        tried[1] = once * 1024 / (p.width * p.splits);
+    size_t before = 0;
+    for (int e = 0; e < (s->pieces ? 1 : p.kernel < SLICES ? 2 : 5); e++) {
+        size_t pieces = smaller((size_t)tried[e], most);
+        if (pieces > before) {
+            // keep this plan if it is the best so far
+            p.terms = smaller(tiles_in(steps, pieces) * step, s->g->n);
+            p.pieces = tiles_in(s->g->n, p.terms);
+            p.microseconds = estimate(s, &p);
+            if (p.microseconds < s->best.microseconds)
+                s->best = p;
+            before = pieces;
+        }
+    }
+}
+
+static void try_layouts(struct search *s, struct plan p)
+{
+    const struct kernel *k = &known[p.kernel];
+    struct lines a = lines_of(s->g, p.turned), b = lines_of(s->g, !p.turned);
+    size_t n = s->g->n, lines = tiles_in(a.count, k->tall);
+    if (8 * a.count < b.count && !(p.turned && n <= 32 && a.count >= 16))
+        return;
+    size_t fewest = a.term_step == 1 ? smaller(8, n / 4) : 1;
+    const unsigned sizes[] = {64, 256, k->tall == 1 ? 1024 : 512};
+    for (int e = 0; e < 3; e++)
+        for (p.splits = 1; p.splits <= sizes[e]; p.splits *= 2) {
+            p.width = sizes[e] / p.splits;
+            bool last = p.width == 1 || ((size_t)k->terms * p.splits >= 2 * n &&
+                                         p.splits >= fewest);
+            bool busy = p.width < 2 * lines || (e == 0 && last);
+            bool whole = a.term_step == 1 ? p.splits >= fewest
+                                          : p.width >= smaller(8, lines);
+            if (busy && whole)
+                try_tiling(s, p);
+            if (last)
+                break;
+        }
+}
+
+static struct plan best_plan(const struct product *g, size_t multiprocessors,
+                             unsigned kernels, unsigned pieces)
+{
+    double m = g->m, n = g->n, p = g->p;
+    struct search s = {
+        g,      (double)multiprocessors,   4e-6 * (m + p) * n, 4e-6 * m * p,
+        pieces, {.microseconds = INFINITY}};
+    for (int kernel = PIPELINED; kernel >= DIRECT; kernel--) {
+        const struct kernel *k = &known[kernel];
+        double in_a_step =
+            k->tall * k->wide * k->terms * (kernel < SLICES ? 256 : 1);
+        double least =
+            k->start + k->step * m * n * p / (in_a_step * s.multiprocessors);
+        if (!(kernels >> kernel & 1) || !can_do(g, kernel) ||
+            least >= s.best.microseconds)
+            continue;
+        bool may_turn = kernel < SLICES || (kernel >= FUSED && kernel < GROUPS);
+        for (int turned = 0; turned <= may_turn; turned++) {
+            struct plan plain = {kernel, turned, .width = 1, .splits = 1};
+            (kernel < SLICES ? try_layouts : try_tiling)(&s, plain);
+        }
+    }
+    return s.best;
+}
+
+struct plan pp_choose(const struct product *g, size_t multiprocessors,
+                      unsigned kernels, unsigned pieces)
+{
+    size_t key[] = {g->m,
+                    g->n,
+                    g->p,
+                    lines_of(g, false).term_step,
+                    lines_of(g, true).term_step,
+                    g->ldc % 8,
+                    multiprocessors,
+                    kernels,
+                    pieces},
+           hash = 0;
+    static _Thread_local struct recent {
+        size_t key[sizeof key / sizeof *key];
+        struct plan plan;
+    } table[32];
+    for (size_t e = 0; e < sizeof key / sizeof *key; e++)
+        hash = (hash + key[e]) * 0x9e3779b97f4a7c15U;
+    struct recent *place = &table[hash >> 59];
+    if (memcmp(place->key, key, sizeof key) != 0) {
+        memcpy(place->key, key, sizeof key);
+        place->plan = best_plan(g, multiprocessors, kernels, pieces);
+    }
+    return place->plan;
+}

@@ -1,0 +1,30 @@
+// Tangled from the chapter any-shape; edit that.
+// The kernels that pp_sgemm chooses among, and its plans for them.
+#pragma once
+#include "parperf/gemm/tensor/halves.h"
+
+// The number of the first kernel of each family.
+enum { DIRECT = 1, SLICES = 5, FUSED = 8, GROUPS = 11, WARPS = 14, PIPELINED };
+enum { SLICE = 32, FEWEST_FUSED_TERMS = 16 };
+
+struct plan {
+    int kernel;             // 0 if none can do the product
+    bool turned;            // is it the transpose of C that we compute?
+    unsigned width, splits; // a direct kernel's layout; otherwise 1
+    unsigned terms, pieces; // in a piece; in the sum
+    unsigned across;        // tiles in a row of the output
+    size_t tiles;
+    double microseconds; // estimated
+};
+
+struct allowed {
+    int first, last; // kernels
+    unsigned pieces; // 0 leaves that to the model
+};
+
+// `kernels` has a bit for each that may be chosen.
+C_LINKAGE struct plan pp_choose(const struct product *, size_t multiprocessors,
+                                unsigned kernels, unsigned pieces);
+C_LINKAGE size_t pp_room_for_any_plan(const struct product *);
+C_LINKAGE pp_status pp_multiply_planned(const pp_gpu *, struct product,
+                                        struct allowed, struct plan *followed);

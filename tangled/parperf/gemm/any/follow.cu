@@ -1,0 +1,91 @@
+// Tangled from the chapter any-shape; edit that.
+#include "parperf/gemm/tensor/parts.cuh"
+#include "parperf/gemm/any/pieces.cuh"
+#include <utility>
+
+static unsigned from_to(int first, int last) // as bits
+{
+    return (2U << last) - (1U << first);
+}
+
+static unsigned suited_to(const pp_call *call)
+{
+#if HAVE_hopper
+    if (call->capability == 90)
+        return from_to(DIRECT, WARPS - 1);
+#endif
+    unsigned kernels = from_to(DIRECT, FUSED - 1) | 1U << PIPELINED;
+#if HAVE_ptx
+    if (call->capability % 10 == 0 && call->capability <= 100 && pp_has_mma())
+        kernels |= 1U << WARPS;
+#endif
+    (void)call;
+    return kernels;
+}
+
+static void in_pieces(pp_call *call, const product &g, const plan &p)
+{
+    size_t bytes = p.pieces > 1 ? sizeof(float) * p.pieces * g.m * g.p : 0;
+    float *partial = (float *)pp_work(call, bytes);
+    task t = {rows_of_a(g),      columns_of_b(g),
+              output_of(g),      g.n,
+              p.terms,           p.across,
+              (unsigned)p.tiles, (unsigned)p.tiles * p.pieces};
+    if (p.pieces > 1)
+        t.out = {partial, g.m, g.p, g.p, 1, 1, 0};
+    if (p.turned)
+        std::swap(t.a, t.b), t.out = t.out.turned();
+    // launch the plan's kernel
+    thread_layout all = {p.width, p.splits, t.a.term_step == 1 ? 1 : p.width};
+    if (p.kernel < SLICES)
+        pp_directly(call, p.kernel, t, all);
+    else if (p.kernel < FUSED)
+        pp_by_slices(call, p.kernel, t);
+#if HAVE_hopper
+    else
+        pp_fused(call, p.kernel, t);
+#endif
+    if (p.pieces > 1)
+        pp_add_pieces(call, g, partial, p.pieces);
+}
+
+static void as_a_whole(pp_call *call, product g, int kernel)
+{
+    size_t bytes = kernel == PIPELINED ? 0 : bytes_of_parts(g.m, g.n, g.p);
+    char *work = kernel < WARPS ? (char *)pp_work(call, bytes)
+                                : pp_prepare(call, &g, bytes);
+    if (kernel >= WARPS)
+        g.transposed_a = g.transposed_b = false;
+    if (kernel == PIPELINED)
+        return pp_multiply_chosen(call, g);
+    parts halves = pp_make_room(call, g, work);
+    pp_split(call, halves);
+#if HAVE_ptx
+    if (kernel == WARPS)
+        pp_by_warps(call, halves), pp_finish(call, halves);
+#endif
+#if HAVE_hopper
+    if (kernel < WARPS) {
+        pp_by_groups_with(call, halves, kernel - GROUPS + 1);
+        pp_finish_in_thirds(call, halves);
+    }
+#endif
+}
+
+pp_status pp_multiply_planned(const pp_gpu *gpu, product g, allowed only,
+                              plan *followed)
+{
+    pp_call call = pp_begin(gpu);
+    if (!pp_ok(&call))
+        return call.status;
+    unsigned kernels = suited_to(&call) & from_to(only.first, only.last);
+    plan p = pp_choose(&g, call.multiprocessors, kernels, only.pieces);
+    if (p.kernel == 0)
+        return PP_UNSUPPORTED;
+    if (p.kernel < GROUPS)
+        in_pieces(&call, g, p);
+    else
+        as_a_whole(&call, g, p.kernel);
+    *followed = p;
+    return pp_end(&call);
+}

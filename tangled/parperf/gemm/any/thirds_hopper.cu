@@ -1,0 +1,72 @@
+// Tangled from the chapter any-shape; edit that.
+#include "parperf/gemm/tensor/groups.cuh"
+#include "parperf/gemm/any/thirds.cuh"
+
+static __device__ void cut_side(const side &s, unsigned n, size_t steps)
+{
+    size_t bunches = (s.lines - 1) / 32 + 1; // of lines
+    for (size_t w = blockIdx.x; w < bunches * steps; w += gridDim.x) {
+        size_t step = s.term_step == 1 ? w % steps : w / bunches;
+        size_t bunch = s.term_step == 1 ? w / steps : w % bunches;
+        size_t line = 32 * bunch + threadIdx.x / PIECES;
+        if (line < s.lines) {
+            // cut eight terms of the line
+            size_t piece = threadIdx.x % PIECES, k = step * STEP + 8 * piece;
+            float x[8];
+            for (int e = 0; e < 8; e++)
+                x[e] = k + e < n ? *s.at(line, k + e) : 0;
+            unsigned third[3][4];
+            for (size_t e = 0; e < 4; e++)
+                cut_in_three(x[2 * e], x[2 * e + 1], third[HIGH][e],
+                             third[MIDDLE][e], third[LOW][e]);
+            for (int part = 0; part < 3; part++) {
+                const unsigned *r = third[part];
+                s.row(3 * step + part, line)[piece] =
+                    make_uint4(r[0], r[1], r[2], r[3]);
+            }
+        }
+    }
+}
+
+static __global__ void cut_both(parts g)
+{
+    await_earlier_kernel();
+    if (g.found->handed_over)
+        cut_side(g.a, g.n, g.steps), cut_side(g.b, g.n, g.steps);
+}
+
+struct three_thirds {
+    static constexpr int PARTS = 3;
+
+    template <typename T>
+    static __device__ void multiply(float (&fresh)[T::SUMS], unsigned a,
+                                    unsigned b)
+    {
+        six_products([&](auto add, int of_a, int of_b) {
+            uint64_t x = describe(a + of_a * T::A_SLAB);
+            uint64_t y = describe(b + of_b * T::B_SLAB);
+            wgmma_thirds<decltype(add)::value>(fresh, x, y);
+            for (int along = 2; along < PIECES; along += 2)
+                wgmma_thirds<true>(fresh, x + along, y + along);
+        });
+    }
+
+    // when thirds are wanted, and how they finish
+    static __device__ bool declines(const parts &g)
+    {
+        return !g.found->handed_over;
+    }
+
+    template <int SUMS>
+    static __device__ void finish(float (&sums)[SUMS], const parts &g,
+                                  unsigned i, unsigned j)
+    {
+        settle(sums, g.a, g.b, i, j, 0, g.n);
+    }
+};
+
+void pp_finish_in_thirds(pp_call *call, const parts &g)
+{
+    launch_early(call, cut_both, 6 * call->multiprocessors, 32 * PIECES, 0, g);
+    multiply_by_groups<tiling<three_thirds, 128, 128, 2>>(call, g);
+}

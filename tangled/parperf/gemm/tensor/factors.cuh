@@ -1,0 +1,67 @@
+// Tangled from the chapter tensor-gemm; edit that.
+// The three matrices of a product, whichever way they are stored.
+#pragma once
+#include "parperf/gemm/fp32/gpu.cuh"
+
+struct factor { // the rows of A, or the columns of B
+    const float *x;
+    unsigned lines, line_step, term_step; // one of the steps is 1
+
+    __device__ const float *at(size_t line, size_t k) const
+    {
+        return x + line * line_step + k * term_step;
+    }
+};
+
+inline factor rows_of_a(const product &g)
+{
+    steps s = steps_of(g.lda, g.transposed_a);
+    return {g.a, g.m, (unsigned)s.down, (unsigned)s.across};
+}
+
+inline factor columns_of_b(const product &g)
+{
+    steps s = steps_of(g.ldb, g.transposed_b);
+    return {g.b, g.p, (unsigned)s.across, (unsigned)s.down};
+}
+
+template <typename T> __device__ void move_on(T *&pointer, size_t step)
+{
+    pointer += step;
+    asm("" : "+l"(pointer));
+    __builtin_assume(__isGlobal(pointer));
+}
+
+struct output {
+    float *c;
+    unsigned rows, columns, down, across;
+    float alpha, beta;
+
+    __host__ __device__ output turned() const
+    {
+        return {c, columns, rows, across, down, alpha, beta};
+    }
+
+    // put some sums in a column
+    // They go to rows i, i + apart and so on, as far as those exist.
+    template <int N>
+    __device__ void put(unsigned i, unsigned j, int apart, float (&x)[N]) const
+    {
+        float *to = c + (size_t)i * down + (size_t)j * across;
+        size_t step = (size_t)apart * down;
+        int left = j < columns ? (int)(rows - i) : 0;
+        for (float &each : x)
+            each *= alpha;
+        if (float *old = to; beta != 0)
+            for (int e = 0; e < N; e++, move_on(old, step))
+                x[e] += e * apart < left ? beta * *old : 0;
+        for (int e = 0; e < N; e++, move_on(to, step))
+            if (e * apart < left)
+                *to = x[e];
+    }
+};
+
+ANYWHERE output output_of(const product &g)
+{
+    return {g.c, g.m, g.p, g.ldc, 1, g.alpha, g.beta};
+}

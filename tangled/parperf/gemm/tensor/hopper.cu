@@ -1,0 +1,67 @@
+// Tangled from the chapter tensor-gemm; edit that.
+#include "parperf/gemm/tensor/groups.cuh"
+
+template <bool ADD, int SUMS>
+__device__ void multiply_slabs(float (&sums)[SUMS], unsigned a, unsigned b)
+{
+    wgmma<ADD>(sums, describe(a), describe(b));
+    for (int along = 2; along < PIECES; along += 2)
+        wgmma<true>(sums, describe(a) + along, describe(b) + along);
+}
+
+struct two_halves {
+    static constexpr int PARTS = 2;
+
+    template <typename T>
+    static __device__ void multiply(float (&fresh)[T::SUMS], unsigned a,
+                                    unsigned b)
+    {
+        multiply_slabs<false>(fresh, a, b + T::B_SLAB);
+        multiply_slabs<true>(fresh, a + T::A_SLAB, b);
+        multiply_slabs<true>(fresh, a, b);
+    }
+
+    // what else the kernel asks of a method
+    static __device__ bool declines(const parts &g)
+    {
+        return hand_over(g);
+    }
+
+    template <int SUMS>
+    static __device__ void finish(float (&sums)[SUMS], const parts &g,
+                                  unsigned i, unsigned j)
+    {
+        unscale(sums, g, i, j);
+    }
+};
+
+using large_tile = tiling<two_halves, 256, 128, 2>;
+using middle_tile = tiling<two_halves, 128, 128, 3>;
+using small_tile = tiling<two_halves, 128, 64, 4>;
+
+template <typename T>
+double time_with(const pp_call *call, const parts &g, double speed)
+{
+    return busiest_share(call, g.whole, T::TALL, T::WIDE) / speed;
+}
+
+static int best_tile(const pp_call *call, const parts &g)
+{
+    double large = time_with<large_tile>(call, g, 1.0);
+    double middle = time_with<middle_tile>(call, g, 0.93);
+    double small = time_with<small_tile>(call, g, 0.7);
+    return large <= middle && large <= small ? 1 : middle <= small ? 2 : 3;
+}
+
+void pp_by_groups_with(pp_call *call, const parts &g, int tile)
+{
+    void (*const each[])(pp_call *, const parts &) = {
+        multiply_by_groups<large_tile>, multiply_by_groups<middle_tile>,
+        multiply_by_groups<small_tile>};
+    each[tile - 1](call, g);
+}
+
+void pp_by_groups(pp_call *call, const parts &g)
+{
+    pp_by_groups_with(call, g, best_tile(call, g));
+}

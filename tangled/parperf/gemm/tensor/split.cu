@@ -1,0 +1,51 @@
+// Tangled from the chapter tensor-gemm; edit that.
+#include "parperf/gemm/tensor/split.cuh"
+#include <cuda_fp16.h>
+
+struct halves {
+    template <int RUN>
+    static __device__ void store(const side &s, size_t line, size_t k,
+                                 const float *y)
+    {
+        struct alignas(2 * RUN) run {
+            unsigned pair[RUN / 2];
+        } high, low;
+        for (int e = 0; e < RUN; e += 2) {
+            // cut two floats into high and low parts
+            __half2 h = __floats2half2_rn(y[e], y[e + 1]);
+            float2 kept = __half22float2(h);
+            __half2 l = __floats2half2_rn(y[e] - kept.x, y[e + 1] - kept.y);
+            memcpy(&high.pair[e / 2], (void *)&h, sizeof h);
+            memcpy(&low.pair[e / 2], (void *)&l, sizeof l);
+        }
+        size_t slab = k / STEP * 2, place = k % STEP / RUN;
+        ((run *)s.row(slab, line))[place] = high;
+        ((run *)s.row(slab + 1, line))[place] = low;
+    }
+};
+
+parts pp_make_room(pp_call *call, const product &whole, char *work)
+{
+    size_t m = whole.m, p = whole.p, steps = tiles_in(whole.n, STEP);
+    size_t each = 3 * steps * PIECES; // pieces for one line
+    uint4 *slabs = (uint4 *)work;
+    int *shifts = (int *)(slabs + (m + p) * each);
+    census *found = (census *)(shifts + m + p);
+    if (pp_ok(call))
+        pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
+    side a = {rows_of_a(whole), slabs, shifts};
+    side b = {columns_of_b(whole), slabs + m * each, shifts + m};
+    return {a, b, whole, whole.n, steps, found};
+}
+
+void pp_split(pp_call *call, const parts &g)
+{
+    split<halves>(call, g);
+}
+
+void pp_finish(pp_call *call, const parts &g)
+{
+    product whole = g.whole;
+    whole.wanted = &g.found->handed_over;
+    pp_multiply_chosen(call, whole);
+}
