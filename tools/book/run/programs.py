@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from book.project import LIBRARY, REFERENCE, TANGLED, BookError, digest, read_text
+from book.project import (
+    LIBRARY,
+    REFERENCE,
+    TANGLED,
+    BookError,
+    digest,
+    files_under,
+    read_text,
+)
+from book.run import fingerprint
 from book.tangle.expand import C_LIKE
 from book.tangle.noweb import HELPER
 
@@ -17,9 +26,8 @@ SHARED = ("basics", "harness", "readers")
 SCALES = ("quick", "full")
 TOOLS = ("clock", "simulator", "ncu", "estimate")
 OTHER = "program="  # a line that begins so runs another chapter's program
-TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""", re.DOTALL
-)
+# The parts of the simulator on which a tool's figures depend.
+COUNTING = ("gpusim/memory", "gpusim/profile", "gpusim/warps")
 
 
 @dataclass(frozen=True)
@@ -46,10 +54,10 @@ class Experiment:
     def source(self) -> str:
         """A digest of the code on which the results depend."""
         names = {self.program_for(x)[0] for lines in self.runs.values() for x in lines}
-        hashes = [source_hash(name) for name in sorted(names)]
-        if self.tool == "estimate":
-            hashes.append(token_hash(sorted(TANGLED.glob("sim-profile/*.[ch]"))))
-        return hashes[0] if len(hashes) == 1 else digest(" ".join(hashes))
+        hashes = [source_hash(name, self.tool == "clock") for name in sorted(names)]
+        if self.tool in ("simulator", "estimate"):
+            hashes.append(counting_hash())
+        return digest(" ".join(hashes))
 
 
 def program_names() -> list[str]:
@@ -96,24 +104,17 @@ def declared(program: str, setting: str) -> list[str]:
     return " ".join(lines).split()
 
 
-def is_shared(path: Path) -> bool:
-    """Whether every program may count on this file, in any release."""
-    folder = path.parent.name
-    return folder in SHARED or (
-        folder == LIBRARY and path.stem in ("core", "pp", "vectors")
-    )
-
-
 def kernel_files(program: str) -> list[Path]:
     """The sources that a program owns, borrows or calls, and their headers."""
     pending = [*(TANGLED / program).iterdir()]
     pending += [TANGLED / name for name in declared(program, "BORROWS")]
     for part in declared(program, "CALLS"):
-        pending += (TANGLED / LIBRARY).glob(f"{part}[._]*")
+        pending += files_under(TANGLED / LIBRARY / part)
     files: set[Path] = set()
     while pending:
         path = pending.pop()
-        if path.suffix in C_LIKE and path not in files and not is_shared(path):
+        shared = path.relative_to(TANGLED).parts[0] in SHARED
+        if path.suffix in C_LIKE and path not in files and not shared:
             files.add(path)
             names = re.findall(r'#include "(.+/.+)"', read_text(path))
             pending += [TANGLED / name for name in names]
@@ -121,25 +122,24 @@ def kernel_files(program: str) -> list[Path]:
 
 
 @lru_cache(maxsize=None)
-def source_hash(program: str) -> str:
+def source_hash(program: str, timed: bool) -> str:
     """A digest of the tokens that decide what a program computes.
 
     Of the shared files, those count that make the inputs or set up a peer. The
-    rest can change only the timing, whose method has a version of its own.
+    rest can change only the timing, whose method has a version of its own. A time
+    outlasts a renaming; counts do not, since they are listed by kernels' names.
     """
     files = kernel_files(program) + sorted(TANGLED.glob("basics/rand*"))
     files += sorted({h for path in files for h in path.parent.glob(HELPER)})
     if "cublas" in declared(program, "LIBRARIES"):
-        files += [TANGLED / "harness/cublas.cu", TANGLED / "harness/cublas.cuh"]
-    return token_hash(files)
+        files += [TANGLED / "harness/system/cublas.cu", TANGLED / "harness/cublas.cuh"]
+    return (fingerprint.of_meaning if timed else fingerprint.of_tokens)(files)
 
 
-def token_hash(files: list[Path]) -> str:
-    text = "\n".join(map(read_text, files))
-    # A Python file's first line names its chapter, whose number must not matter.
-    # Stored results were hashed with this one.
-    text = re.sub(r"(?m)^(# Tangled from chapters/)\d\d", r"\g<1>20", text)
-    return digest(" ".join(token for token in TOKEN.findall(text) if token))
+@lru_cache(maxsize=None)
+def counting_hash() -> str:
+    files = [path for part in COUNTING for path in files_under(TANGLED / part)]
+    return fingerprint.of_meaning([path for path in files if path.suffix in C_LIKE])
 
 
 def timing_method() -> str:
