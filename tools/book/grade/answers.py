@@ -11,16 +11,15 @@ from typing import Callable
 from book.grade import fence
 from book.grade.declarations import Declaration, declarations, words_in
 from book.grade.exercise import (
-    BORROWED,
     Hole,
     between_markers,
     files_with_holes,
     holes_of,
+    sources_in,
 )
-from book.grade.workshop import SOURCES, Files
-from book.project import LIBRARY, TANGLED, BookError, chapter_files, read_text
-from book.run.programs import is_shared, kernel_files
-from book.tangle.expand import C_LIKE
+from book.grade.workshop import Files
+from book.project import TANGLED, BookError, chapter_files, read_text
+from book.run.programs import kernel_files
 
 OWN = Path("yours")  # a reader's files as they wrote them, for the simulator to quote
 # An answer is taken without the rest of its file, and often prints or asserts.
@@ -48,9 +47,11 @@ class Work:
     def in_full(self, message: str) -> str:
         """The simulator names a file by its last folder only."""
         for place, name in self.shown.items():
-            named = rf"(?<![\w/-])(?:{OWN}/)?{re.escape(str(place))}(?=:\d)"
+            forms = (OWN / place, Path(*place.parts[-2:]))
+            either = "|".join(re.escape(str(form)) for form in forms)
+            named = rf"(?<![\w/-])(?:{either})(?=:\d)"
             message = re.sub(named, lambda _: name, message)
-        return re.sub(rf"(?<![\w/-]){SOURCES}/(?=\S+:\d)", "the book's ", message)
+        return re.sub(rf"(?<![\w/-]){TANGLED}/(?=\S+:\d)", "the book's ", message)
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def at_line(line: int, path: Path) -> str:
 def lone_answer(program: str, hole: Hole, answer: Answer) -> Work:
     """The other holes keep the book's code, so that each stands by itself."""
     s = setting_of(program, hole.name)
-    own, books = OWN / "answer" / s.place.name, SOURCES / s.place
+    own, books = OWN / "answer" / s.place.name, TANGLED / s.place
     helpers = helpers_of(answer, s.known)
     shut, opened = fence.fence(s.forbidden)
     includes = filter(fence.SYSTEM_HEADER.fullmatch, answer.text.splitlines())
@@ -165,24 +166,25 @@ def with_fences(program: str, text: str, own: Path) -> str:
 
 
 def whole_folder(folder: Path, book: Files) -> Work:
-    """The folder holds all that is not shared, as it was when it was made."""
+    """The reader's files take the place of the chapter's; a deleted one stays out."""
     paths = {
-        p.relative_to(folder / BORROWED): p for p in folder.glob(f"{BORROWED}/*/*")
+        Path(
+            folder.name if path.parent == folder else "", path.relative_to(folder)
+        ): path
+        for path in [*sources_in(folder), *folder.glob("[!.]*.mk")]
     }
-    paths.update({Path(folder.name, p.name): p for p in folder.glob("[!.]*")})
-    paths.update({p.relative_to(folder): p for p in folder.glob(f"{LIBRARY}/[!.]*")})
     work = Work()
     for place, path in paths.items():
-        if path.suffix in (*C_LIKE, ".mk") and path.is_file():
-            text, books = read_text(path), book.get(SOURCES / place, "")
+        if path.is_file():
+            text, books = read_text(path), book.get(TANGLED / place, "")
             if text in (books, books.partition("\n")[2]):
                 continue
             work.files[OWN / place], work.shown[place] = text, str(path)
             if path.suffix != ".mk":
                 text = with_fences(folder.name, text, OWN / place)
-            work.files[SOURCES / place] = text
-    for place in (path.relative_to(SOURCES) for path in book):
-        replaced = place.parent.name in (folder.name, LIBRARY) and not is_shared(place)
-        if replaced and place not in paths and place.suffix in (".c", ".cu"):
-            work.files[SOURCES / place] = ""
+            work.files[TANGLED / place] = text
+    for place in (path.relative_to(TANGLED) for path in book):
+        deleted = place.parts[0] == folder.name and place not in paths
+        if deleted and place.suffix in (".c", ".cu"):
+            work.files[TANGLED / place] = ""
     return work

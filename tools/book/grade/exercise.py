@@ -7,28 +7,29 @@ import math
 import os
 import re
 import shlex
-import shutil
 import tempfile
 import textwrap
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Iterator
 
 from book.project import (
     LIBRARY,
     TANGLED,
     BookError,
     chapter_files,
+    files_under,
     read_text,
     write_text,
 )
-from book.run.programs import kernel_files
 from book.run.results import COUNTERS
 from book.tangle import expand, noweb
 from book.tangle.noweb import Code
 
 EXERCISES = Path("exercises")
 DECLARATION = "exercise.ini"
-BORROWED = ".borrowed"
+FORMAT_FILE, FORMAT = ".format", 3
 ONLY_SIMULATED = "atomics longest_warp shuffles chain_launches chain_bytes".split()
 ANSWERS = "answers.md"
 QUESTIONS = """\
@@ -50,7 +51,6 @@ class Hole:
     task: str
     start: str
     rungs: str
-    uses: list[str]
     without: list[str]
     counts: list[tuple[list[str], list[str]]]  # what to count, with which arguments
     kernel: str
@@ -82,7 +82,6 @@ def hole_in(section: configparser.SectionProxy) -> Hole:
         task=needed("task"),
         start=section.get("start", ""),
         rungs=needed("rung"),
-        uses=section.get("uses", "").split(),
         without=arguments("without"),
         counts=list(zip(counters, runs)),
         kernel=section.get("kernel", ""),
@@ -182,15 +181,37 @@ def between_markers(text: str, hole: Hole) -> tuple[int, str] | None:
     return start + 1, "".join(f"{line}\n" for line in inside)
 
 
+def sources_in(folder: Path) -> list[Path]:
+    """The chapter's own, and its part of the library."""
+    found = [*sorted(folder.glob("[!.]*")), *files_under(folder / LIBRARY)]
+    return [path for path in found if path.suffix in expand.C_LIKE and path.is_file()]
+
+
 def locate(folder: Path, hole: Hole) -> tuple[str, str]:
-    """Where a hole is, and its code. Without its markers, that is all the code."""
-    found = [*folder.glob("[!.]*"), *folder.glob(f"{LIBRARY}/[!.]*")]
-    paths = sorted(path for path in found if path.suffix in expand.C_LIKE)
-    texts = {path: read_text(path) for path in paths}
+    """Where a hole is, and its code. Without its markers, that is all its file."""
+    texts = {path: read_text(path) for path in sources_in(folder)}
     for path, text in texts.items():
         if marked := between_markers(text, hole):
             return f"{path}:{marked[0] - 1}", marked[1]
-    return str(folder), "\n".join(texts.values())
+    handed_out = files_with_holes(chapter_files()[folder.name], [hole])
+    file = next(x for x, text in handed_out.items() if between_markers(text, hole))
+    return str(folder), texts.get(folder / file, "")
+
+
+def blank_folder(name: str) -> dict[str, str]:
+    files = files_with_holes(chapter_files()[name], holes_of(name))
+    return {**files, ANSWERS: QUESTIONS, FORMAT_FILE: f"{FORMAT}\n"}
+
+
+@contextmanager
+def new_folder(folder: Path, files: dict[str, str]) -> Iterator[Path]:
+    """Write the files elsewhere. They get the folder's name once the block is done."""
+    folder.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new", dir=folder.parent) as scratch:
+        for file, text in files.items():
+            write_text(Path(scratch, folder.name, file), text)
+        yield Path(scratch, folder.name)
+        Path(scratch, folder.name).rename(folder)
 
 
 def write_exercise() -> None:
@@ -198,23 +219,9 @@ def write_exercise() -> None:
     folder = EXERCISES / name
     if os.path.lexists(folder):
         raise BookError(f"{folder} exists and is kept; move it away to start again")
-    holes = read_holes(TANGLED / name / DECLARATION)
-    files = files_with_holes(chapter_files()[name], holes)
-    files[ANSWERS] = QUESTIONS
-    # Other chapters' files go along, so that a later edition cannot break it.
-    for path in kernel_files(name):
-        place = str(path.relative_to(TANGLED))
-        if path.parent.name != name and place not in files:
-            files[f"{BORROWED}/{place}"] = read_text(path)
-    EXERCISES.mkdir(exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".new", dir=EXERCISES))
-    try:
-        for file, text in files.items():
-            write_text(scratch / name / file, text)
-        (scratch / name).rename(folder)
-    finally:
-        shutil.rmtree(scratch)
-    for hole in holes:
+    with new_folder(folder, blank_folder(name)):
+        pass
+    for hole in holes_of(name):
         print(f"{locate(folder, hole)[0]}: {hole.name}")
         print(textwrap.indent(textwrap.fill(" ".join(hole.task.split()), 74), "    "))
     print(f"Write between {BEGIN} and {END}, then run: make grade NAME={name}")

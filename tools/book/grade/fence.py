@@ -12,7 +12,7 @@ from pathlib import Path
 from book.grade.declarations import declarations, words_in
 from book.grade.exercise import Hole
 from book.grade.workshop import Built
-from book.project import TANGLED, call, read_text
+from book.project import TANGLED, call, files_under, read_text
 from book.run.programs import kernel_files
 from book.tangle.expand import C_LIKE
 
@@ -42,7 +42,7 @@ def renamed_in(message: str) -> str:
 
 def forbidden_names(program: str, hole: Hole, enclosing: str) -> set[str]:
     """`enclosing` is the function that has the hole, with the book's answer in it."""
-    files = [*kernel_files(program), *TANGLED.glob("harness/*")]
+    files = [*kernel_files(program), *files_under(TANGLED / "harness")]
     texts = [read_text(path) for path in files if path.suffix in C_LIKE]
     doers, allowed = set(), {*FOR_ALL, *words_in(enclosing)}
     for each in (each for text in texts for each in declarations(text)):

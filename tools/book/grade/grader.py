@@ -20,11 +20,11 @@ from book.grade.exercise import (
     read_holes,
 )
 from book.grade.marks import Mark, Measure, chosen_table, row_of, write_table
+from book.grade.migration import bring_up_to_date
 from book.grade.trials import ENDED_EARLY, Failed, checked, run
 from book.grade.workshop import Built, DoesNotCompile, Target, Workshop, scratch_folder
 from book.project import BookError, build_folder, replacing
 from book.run import machine
-from book.run.programs import TOKEN
 from book.run.results import Record
 from book.weave import text
 
@@ -138,11 +138,7 @@ class Grader:
         return f" (there is no {missing} sanitizer here)" if missing else ""
 
     def technique(self, hole: Hole, code: str, mark: Mark) -> str:
-        tokens = TOKEN.findall(code)
-        if missing := [word for word in hole.uses if word not in tokens]:
-            raise Failed(f"The task asks you to use {' and '.join(missing)}.")
-        found = [f"it uses {' and '.join(hole.uses)}"] if hole.uses else []
-        found += [self.clauses(hole, code)] if hole.clauses else []
+        found = [self.clauses(hole, code)] if hole.clauses else []
         found += [self.shared(hole)] if hole.shared else []
         found += [self.breaks(hole)] if hole.breaks else []
         for counters, arguments in hole.counts if self.shop.can_simulate else []:
@@ -269,6 +265,7 @@ def started_exercise() -> Path:
     folder = EXERCISES / chosen_exercise()
     if not folder.is_dir():
         raise BookError(f"there is no {folder}; run make exercise NAME={folder.name}")
+    bring_up_to_date(folder)
     return folder
 
 

@@ -15,7 +15,7 @@ from typing import IO, Callable, Iterator, Tuple, cast
 from book.grade.answers import Answer, setting_of
 from book.grade.exercise import Hole, between_markers, holes_of
 from book.project import LIBRARY
-from book.run.programs import TOKEN
+from book.run.fingerprint import TOKEN
 from book.tangle.expand import C_LIKE
 
 ARCHIVE = re.compile(r"\.(tar\.gz|tgz|tar|zip)$", re.I)
@@ -155,8 +155,13 @@ def attempts_in(path: Path) -> list[Attempt]:
     """Each folder that has a hole in it."""
     folders: dict[PurePosixPath, dict[PurePosixPath, str]] = {}
     contents = Contents(path)
+    beside: dict[PurePosixPath, list[PurePosixPath]] = {}
+    for place in contents.sources:
+        beside.setdefault(place.parent, []).append(place)
     for place, text in contents.sources.items():
-        home = place.parent.parent if place.parent.name == LIBRARY else place.parent
+        near = [each for each in [*place.parents][:3] if each.name == LIBRARY]
+        library = near and "main.c" not in {p.name for p in beside[place.parent]}
+        home = near[0].parent if library else place.parent
         folders.setdefault(home, {})[place] = text
     return [
         Attempt(path.name, folder, files, contents.unopened)

@@ -24,6 +24,7 @@ from book.project import (
     BookError,
     build_folder,
     call,
+    files_under,
     read_text,
     write_folder,
     write_text,
@@ -33,7 +34,6 @@ from book.tangle.noweb import HELPER
 
 Files = Dict[Path, str]  # texts, by their places in a build's folder
 
-SOURCES = Path("src")
 COMPILING = guarded.Limits(900, 4000, file_mebibytes=1024)
 
 
@@ -82,7 +82,7 @@ class Built:
 
     def make(self) -> list[str]:
         words = ["make", "-s", f"-j{os.cpu_count() or 1}", "-f", "tools/compile.mk"]
-        words += ["BUILD=build", f"SRC={SOURCES}", "WARNINGS=-Wall -Wno-unused"]
+        words += ["BUILD=build", "WARNINGS=-Wall -Wno-unused"]
         words += ["SIM=1" if self.target.kind == "sim" else "SIM=", "SIM_ARCHS=80"]
         words += ["STRICT=", f"SANITIZE={self.target.sanitizer}"]
         if self.target.sanitizer == "thread":
@@ -91,9 +91,9 @@ class Built:
 
 
 def books_files() -> Files:
-    paths = TANGLED.glob("*/[!.]*")
+    paths = files_under(TANGLED)
     compiled = (p for p in paths if p.suffix in (*C_LIKE, ".mk") or p.name == HELPER)
-    return {SOURCES / path.relative_to(TANGLED): read_text(path) for path in compiled}
+    return {path: read_text(path) for path in compiled}
 
 
 def link_tree(source: Path, copy: Path) -> None:
@@ -141,8 +141,8 @@ class Workshop:
             return self.books_builds[target]
         built = Built(self.new_folder(), self.name, target)
         with self.shared_folder(target.sanitizer) as folder:
-            rules = {path: read_text(path) for path in Path("tools").glob("*.mk")}
-            files = {**self.book, **rules}
+            rules = [*Path("tools").glob("*.mk"), *Path("tools").glob("*.awk")]
+            files = {**self.book, **{path: read_text(path) for path in rules}}
             write_folder(folder, {folder / p: text for p, text in files.items()})
             (folder / ".toolkit").unlink(missing_ok=True)
             (folder / ".toolkit").symlink_to(Path(".toolkit").absolute())
@@ -163,7 +163,8 @@ class Workshop:
         for place, text in files.items():
             write_text(built.folder / place, text)
         try:
-            done = built.run([*built.make(), "CACHED_CC=$(CC)"], COMPILING, {})
+            uncached = ["CACHED_CC=$(CC)", "CACHED_NVCC=$(NVCC)"]
+            done = built.run([*built.make(), *uncached], COMPILING, {})
         except guarded.Stopped as why:
             raise DoesNotCompile(f"The compiler was stopped. {why}") from None
         if done.returncode:

@@ -36,7 +36,7 @@ DOCUMENTS = Path("share/doc", PACKAGE)
 
 def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
     name = Path(member.name)
-    if name.name == "__pycache__" or name.suffix.startswith(".edited"):
+    if name.name == "__pycache__" or name.suffix.startswith((".edited", ".lines")):
         return None
     member.uid = member.gid = 0
     member.uname = member.gname = ""
