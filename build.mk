@@ -32,6 +32,7 @@ COMPILE_ALL = MAKE='$(MAKE)' JOBS=$(JOBS) sh tools/build.sh $(GO_ON)
 
 # A kernel that does not compile costs a run only its own rungs.
 run profile: GO_ON = --go-on
+export ONLY_TESTS := $(value ONLY)
 test install: override ONLY =
 test install: override STUDENT =
 
@@ -108,7 +109,7 @@ grade: ## judge each hole of exercises/NAME/, or of a class's SUBMISSIONS; CSV=f
 handin: ## write your code, marks and answers for NAME as a PDF and an archive; give AUTHOR
 	@$(BOOK) handin
 
-test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests
+test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests; ONLY=name for a chapter's, or a folder's in tests/
 	@sh tools/test.sh
 
 check: build sim ## check every rung on small, awkward sizes

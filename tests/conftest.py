@@ -6,26 +6,51 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
 from book.grade import sandbox
+from book.project import APPENDICES, files_under
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / (os.environ.get("BUILD") or "build")
 GPUSIM = BUILD / "gpusim"
-CHAPTERS = [path.stem[3:] for path in ROOT.glob("chapters/*.nw")]
+CHAPTERS = {
+    path.stem[3:]: path
+    for folder in ("", *APPENDICES)
+    for path in sorted((ROOT / "chapters" / folder).glob("*.nw"))
+}
+SHARED_CHAPTERS = {"basics", "harness", "parperf", "readers"}
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tangled/*/program.mk"))
 
 # The settings of the make that started the tests must not steer the ones they start.
 SETTINGS = """MAKEFLAGS MFLAGS MAKELEVEL MACHINE BUILD ONLY FULL AGAIN FORCE WITHOUT
 SANITIZE GPU_ARCH CUDA LINT GPUSIM AUTHOR HOSTFILE EXTRAS
-CUDA_VISIBLE_DEVICES""".split()
+CUDA_VISIBLE_DEVICES ONLY_TESTS""".split()
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in SETTINGS}
 ENVIRONMENT.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
 ENVIRONMENT["UNCONFINED"] = "1" if sandbox.obstacle() else ""
 # A copy of the project need not compile again the C that this one has compiled.
 ENVIRONMENT.setdefault("CCACHE_DIR", str(ROOT / "build/ccache"))
+
+
+def pytest_collection_modifyitems(config, items):
+    """`make test ONLY=` keeps the tests whose folder, file or case has that name."""
+    names = os.environ.get("ONLY_TESTS", "").replace(",", " ").replace("_", "-").split()
+    kept = set()
+    for name in names:
+        word = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])")
+        for item in items:
+            place = re.sub(r"::\w+", " ", item.nodeid).replace("_", "-")
+            kept.update([item] if word.search(place) else [])
+    if names:
+        config.hook.pytest_deselected(items=[x for x in items if x not in kept])
+        items[:] = [item for item in items if item in kept]
+
+
+def chapter_of(tangled_file):
+    return re.search(r"from the chapter ([\w-]+);", tangled_file.read_text())[1]
 
 
 def configured(name):
@@ -85,26 +110,24 @@ def library_test(name, folder):
 
 
 class Project:
-    """A copy of the project, with the harness and whichever chapters a test wants."""
+    """A copy of the project, with those chapters that a test will change.
 
-    def __init__(self, root, *chapters):
+    Other code comes ready tangled: that of the whole book, or only the shared code.
+    """
+
+    def __init__(self, root, *chapters, whole=False):
         self.root = root
         shutil.copytree(ROOT / "tools", root / "tools")
         for name in ("Makefile", "build.mk", ".clang-format"):
             shutil.copy(ROOT / name, root)
         (root / "chapters").mkdir()
-        if "simulator" in chapters:
-            chapters += tuple(p.stem[3:] for p in ROOT.glob("chapters/*-sim-*.nw"))
-        for name in chapters:
-            path = next(ROOT.glob(f"chapters/??-{name}.nw"))
-            # The chapters that it refers to may not be in this copy.
-            text = re.sub(r'\{\{chapter\(".*?"\)\}\}', "a chapter", path.read_text())
-            self.write(f"chapters/{path.name}", text)
-        # The shared code comes ready tangled: its pages would be most of every PDF.
-        for name in {"basics", "harness", "parperf", "readers"} - {*chapters}:
-            for path in ROOT.glob(f"tangled/{name}/*"):
-                if f"-{name}.nw; edit" in path.read_text():
-                    self.write(path.relative_to(ROOT), path.read_text())
+        for path in (CHAPTERS[name] for name in chapters):
+            for file in [path, *path.with_suffix("").glob("*.nw")]:
+                self.write(file.relative_to(ROOT), file.read_text())
+        wanted = {*CHAPTERS} - {*chapters} if whole or chapters else SHARED_CHAPTERS
+        for path in files_under(ROOT / "tangled"):
+            if path.name != "MANIFEST" and chapter_of(path) in wanted:
+                self.write(path.relative_to(ROOT), path.read_text())
 
     def make(self, *arguments, **options):
         return run("make", "WITHOUT=cuda", *NVCC, *arguments, cwd=self.root, **options)
@@ -113,6 +136,7 @@ class Project:
         return (self.root / name).read_text()
 
     def write(self, name, text):
+        assert self.root.resolve() in (self.root / name).resolve().parents
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
         (self.root / name).write_text(text)
 
@@ -132,6 +156,27 @@ class Project:
             for file, text in sorted(files.items())
         ]
         self.write(f"chapters/50-{name}.nw", f"# {name}\n\n" + "".join(chunks))
+
+
+@pytest.fixture(scope="module")
+def book():
+    """A reader's checkout of the whole book, made of links, so not to be edited.
+
+    All of them share the grader's builds of the book's own programs.
+    """
+    shared = BUILD / "tests"
+    shared.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=shared) as scratch:
+        project = Project.__new__(Project)
+        project.root = Path(scratch, "my book")
+        (project.root / "build/grade").mkdir(parents=True)
+        for name in "Makefile build.mk tools chapters tangled build/tangle".split():
+            (project.root / name).symlink_to(ROOT / name)
+        for name in ("book-plain", "book-address", "book-thread"):
+            (shared / name).mkdir(exist_ok=True)
+            for file in (name, f"{name}.lock"):
+                (project.root / "build/grade" / file).symlink_to(shared / file)
+        yield project
 
 
 @pytest.fixture(scope="session")

@@ -37,8 +37,7 @@ def test_an_experiment_goes_through_mpirun(toy, tmp_path, wrapper):
 
 def test_attention_is_right_under_mpich(tmp_path):
     setting = installed("mpicc.mpich")
-    needed = ("flash-attention", "sgemm", "matmul", "ceilings")
-    book = Project(tmp_path, "attention", *needed)
+    book = Project(tmp_path, whole=True)
     book.make("build/bin/attention", setting)
     command = ["mpirun.mpich", "-np", 3, tmp_path / "build/bin/attention"]
     checked = rows(run(*command, "--check", "--csv"))

@@ -332,7 +332,7 @@ def test_the_readmes_example_prints_what_it_shows(tmp_path):
 
 
 def test_a_checkout_without_nvcc_is_told_to_run_setup(tmp_path):
-    project = Project(tmp_path / "book", "simulator")
+    project = Project(tmp_path / "book", whole=True)
     done = project.make("build/gpusim", "NVCC=no-such-nvcc", status=2)
     assert "run make setup" in done.stderr
     assert "run make setup" in project.make("sim", "NVCC=no-such-nvcc").stdout

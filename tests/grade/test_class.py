@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from book.grade import sandbox
-from conftest import CHAPTERS, ENVIRONMENT, NVCC, Project
+from conftest import ENVIRONMENT, NVCC
 
 RIGHT = """// Größe: any comment
 FOR (j, 0, M, SWAPPED_J)
@@ -26,11 +26,10 @@ FILE = "stages.c"
 
 
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("class") / "my book", *CHAPTERS)
+def book(book):
     for name in ("dependence", "matmul"):
-        project.make("exercise", f"NAME={name}")
-    return project
+        book.make("exercise", f"NAME={name}")
+    return book
 
 
 def answered(book, code):
@@ -208,7 +207,7 @@ def test_an_answer_reaches_no_other_file_and_no_network(book, tmp_path):
         reach = f"""
         struct sockaddr_in to = {{AF_INET, htons({port}), {{htonl(0x7f000001)}}}};
         fopen("{tmp_path}/escaped", "w");
-        assert(!fopen("src/spoiled", "w") && !getenv("PASSWORD"));
+        assert(!fopen("tangled/spoiled", "w") && !getenv("PASSWORD"));
         assert(!fopen("{other}", "r") && !fopen("{book.root}/Makefile", "r"));
         assert(connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to));
         #if __has_include("{other}")

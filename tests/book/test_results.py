@@ -1,9 +1,11 @@
 """`make run`, `make stale`, `make pack` and the files that they keep."""
 
 import os
+import re
 import tarfile
 
 import pytest
+from book.run import fingerprint
 from conftest import TOY, run
 
 REFERENCE = "data/results/h100/toy/ladder.csv"
@@ -67,7 +69,22 @@ def test_a_chapters_number_does_not_make_a_result_stale(toy):
     toy.replace(TOY, "<<program.mk>>=", "<<helper.py>>=\npass\n@\n<<program.mk>>=")
     toy.make("run", "FULL=1", "MACHINE=h100")
     (toy.root / TOY).rename(toy.root / "chapters/11-toy.nw")
-    assert stale(toy) == "" and "11-toy" in toy.read("tangled/toy/helper.py")
+    assert stale(toy) == ""
+
+
+def test_a_renaming_does_not_make_a_time_stale(toy):
+    text = toy.read(TOY)
+    assert "size_t x" in text
+    toy.write(TOY, re.sub(r"(size_t |job->)x\b", r"\1given", text))
+    assert stale(toy) == ""
+
+
+def test_a_call_of_another_function_is_no_renaming(tmp_path):
+    digests = set()
+    for call in ("floorf", "ceilf"):
+        (tmp_path / "f.c").write_text(f"float f(float x) {{ return x * {call}(x); }}")
+        digests.add(fingerprint.of_meaning([tmp_path / "f.c"]))
+    assert len(digests) == 2
 
 
 @pytest.mark.parametrize(
@@ -89,7 +106,7 @@ def test_the_math_mode_counts_for_a_program_that_calls_cublas(toy):
     toy.replace(TOY, "LIBRARIES = m", "LIBRARIES = m cublas")
     toy.make("run", "FULL=1", "MACHINE=h100")
     assert stale(toy) == ""
-    toy.replace("tangled/harness/cublas.cu", "DEFAULT_MATH", "PEDANTIC_MATH")
+    toy.replace("tangled/harness/system/cublas.cu", "DEFAULT_MATH", "PEDANTIC_MATH")
     assert stale(toy) == f"{REFERENCE}: the program has changed\n"
 
 

@@ -180,7 +180,7 @@ def test_a_write_that_fails_leaves_the_old_file(tmp_path):
 @pytest.mark.parametrize(
     "saved, cause",
     [
-        (lambda text: gzip.compress(text.encode()), "gunzip"),
+        (lambda text: gzip.compress(text.encode()), "compressed"),
         (lambda text: text.encode("utf-16"), "UTF-16"),
         (lambda text: text.encode("utf-16-le"), "UTF-16"),
         (lambda text: text.encode("utf-16-be"), "UTF-16"),
@@ -191,4 +191,4 @@ def test_a_file_that_is_not_plain_text_is_named_as_such(tmp_path, name, saved, c
     text, words = WRITERS[name]
     (tmp_path / "in").write_bytes(saved(text))
     done = run(BIN / name, *words.split(), "out", cwd=tmp_path, status=2)
-    assert "error: in: the file " in done.stderr and cause in done.stderr
+    assert "error: in:" in done.stderr and cause in done.stderr

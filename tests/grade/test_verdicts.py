@@ -7,15 +7,17 @@ line, and is absent if the answer is right.
 
 import configparser
 import csv
+import io
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
 from book.grade import sanitizers
 from book.grade.exercise import read_holes
 from book.tangle import noweb
-from conftest import CHAPTERS, ROOT, Project
+from conftest import CHAPTERS, ROOT
 
 HOLES = {
     (path.parent.name, hole.name): hole
@@ -37,8 +39,7 @@ def text_of(name, chunks):
 
 
 def changed(program, hole, old, new):
-    chapter = next(ROOT.glob(f"chapters/??-{program}.nw"))
-    chunks = noweb.chunks_of(noweb.parse(chapter))
+    chunks = noweb.chunks_of(noweb.parse(CHAPTERS[program]))
     code = text_of(HOLES[program, hole].chunk, chunks)
     pattern = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", old)))
     code, count = re.subn(pattern, lambda _: new, code)
@@ -71,20 +72,25 @@ ALL = {**OURS, **dict(outside_answers())}
 
 
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("verdicts") / "book", *CHAPTERS)
-    project.make("tangle")
-    return project
+def mark_of(book):
+    """The answers to one program are graded together, as a class."""
 
+    @lru_cache(maxsize=None)
+    def marks_for(program):
+        for number, (of, hole, _, code) in enumerate(ALL.values()):
+            if of == program:
+                code = changed(of, hole, *code) if isinstance(code, tuple) else code
+                marked = f"// BEGIN {hole}\n{code}\n// END {hole}\n"
+                book.write(f"{program}/student{number}/{program}/answer.c", marked)
+        book.make("grade", f"SUBMISSIONS={program}", f"NAME={program}", "CSV=marks.csv")
+        rows = csv.DictReader(io.StringIO(book.read("marks.csv")))
+        return {(row["submission"], row["hole"]): row for row in rows}
 
-def mark_of(book, program, hole, code):
-    if isinstance(code, tuple):
-        code = changed(program, hole, *code)
-    marked = f"// BEGIN {hole}\n{code}\n// END {hole}\n"
-    book.write(f"{program}/student/{program}/answer.c", marked)
-    book.make("grade", f"SUBMISSIONS={program}", f"NAME={program}", "CSV=marks.csv")
-    rows = csv.DictReader(book.read("marks.csv").splitlines())
-    return next(row for row in rows if row["hole"] == hole)
+    def mark_of(name):
+        program, hole = ALL[name][:2]
+        return marks_for(program)[f"student{[*ALL].index(name)}", hole]
+
+    return mark_of
 
 
 @pytest.mark.parametrize("program, hole", sorted(HOLES))
@@ -95,12 +101,12 @@ def test_every_hole_has_two_wrong_answers_and_a_right_one_of_its_own(program, ho
 
 
 @pytest.mark.parametrize("name", ALL)
-def test_an_answer_gets_its_verdict(book, name):
-    program, hole, line, code = ALL[name]
+def test_an_answer_gets_its_verdict(mark_of, name):
+    program, hole, line, _ = ALL[name]
     if line == "right" and HOLES[program, hole].shared:
         if not sanitizers.available("thread"):
             pytest.skip("only the thread sanitizer is sure to see a race")
-    row = mark_of(book, program, hole, code)
+    row = mark_of(name)
     said = " | ".join(row.values())
     assert row["passed"] == ("no" if line else "yes"), said
     if line != "outside":
@@ -109,9 +115,8 @@ def test_an_answer_gets_its_verdict(book, name):
         assert row[line].startswith("NO:"), said
 
 
-def test_a_race_is_told_with_the_students_line(book):
+def test_a_race_is_told_with_the_students_line(mark_of):
     if not sanitizers.available("thread"):
         pytest.skip("there is no thread sanitizer here")
-    program, hole, _, code = OURS["conv2d threads: the inner index is shared"]
-    said = mark_of(book, program, hole, code)["right"]
-    assert re.search(r"student/conv2d/answer.c:\d+: a race: .* be private", said)
+    said = mark_of("conv2d threads: the inner index is shared")["right"]
+    assert re.search(r"student\d+/conv2d/answer.c:\d+: a race: .* be private", said)

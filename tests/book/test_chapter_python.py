@@ -3,7 +3,7 @@
 import pytest
 from conftest import TOY
 
-PAGE = "docs/book/10-toy.md"
+PAGE = "docs/book/toy.md"
 PYTHON = """
 The size was {{size}}. {{is_quick}}
 

@@ -1,6 +1,7 @@
 """What the dependence, histogram and masked-matmul chapters promise beyond --check."""
 
 import pytest
+from book.tangle.source import Source
 from conftest import BUILD, Project, complaint, rows, run
 
 
@@ -76,7 +77,7 @@ def test_illegal_input_is_refused(program, arguments, cause):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    names = "dependence operators coalescing histogram matmul masked-matmul".split()
+    names = "dependence operators coalescing histogram masked-matmul".split()
     return Project(tmp_path_factory.mktemp("pmph"), *names)
 
 
@@ -108,6 +109,7 @@ def project(tmp_path_factory):
 )
 def test_a_slight_fault_fails_the_check(project, chapter, old, new):
     program = f"build/bin/{chapter[3:]}"
-    project.replace(f"chapters/{chapter}.nw", old, new)
+    files = Source(project.root / f"chapters/{chapter}.nw").files
+    project.replace(next(x for x in files if old in x.read_text()), old, new)
     project.make(program)
     assert "is wrong" in run(project.root / program, "--check", status=1).stderr

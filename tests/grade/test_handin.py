@@ -10,7 +10,7 @@ from book.grade.exercise import exercise_names, read_holes
 from book.weave.chapters import weave
 from book.weave.edition import for_students
 from book.weave.formats.web import Web
-from conftest import CHAPTERS, ROOT, TOY, Project, run
+from conftest import ROOT, TOY, run
 
 CODE = """// my own way: 100% {sure} \\input{x} ``` größer
 size_t my_x = blockIdx.x * (size_t)blockDim.x + threadIdx.x;
@@ -34,10 +34,9 @@ It is **bound by arithmetic**: n ≤ 5 µs, α, 記憶體, vector<int>, $\input{
 
 
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("handin") / "my book", *CHAPTERS)
-    project.write("build/pdf/secret.tex", "LEAKED")
-    return project
+def book(book):
+    book.write("build/pdf/secret.tex", "LEAKED")
+    return book
 
 
 @pytest.fixture
@@ -137,4 +136,4 @@ def test_it_is_written_beside_the_book_and_leaves_the_books_pages_whole(toy):
         assert "Make it twice." in text and "Why?" in text
         assert "zebras" not in text and "4 / 2" not in text
     assert "zebras" in text_of(toy.root / "build/report.pdf")
-    assert "4 / 2" in toy.read("docs/book/10-toy.md")
+    assert "4 / 2" in toy.read("docs/book/toy.md")

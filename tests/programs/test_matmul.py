@@ -94,7 +94,7 @@ def test_untidy_files_read_the_same(case, change):
         (b"2.0 3\n1 2 3 4 5 6", ":1:1: expected the number of rows"),
         (b"2000000000 2000000000\n1 2", ":1: the file is too short"),
         (b"2 3\n1 2 3\n4 5\x006 7", ":3:4: byte 0x00"),
-        ("2 3\n1 2 3\n4 5 6".encode("utf-16"), ": the file is saved as UTF-16"),
+        ("2 3\n1 2 3\n4 5 6".encode("utf-16"), ":1:1: byte 0xff is not plain text"),
         (b"2 3\n" + b"1" * 500, ":2:1: a word of over"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 from book.weave.text import times
 from conftest import ROOT, TOY, run
 
-PAGE = "docs/book/10-toy.md"
+PAGE = "docs/book/toy.md"
 
 
 def set_results(toy, machine, keep=2, **columns):
@@ -59,10 +59,12 @@ def test_only_what_the_weave_wrote_is_removed(toy):
         toy.write(name, toy.read(PAGE))
     toy.write("figures/toy/old.svg", "")
     toy.write("figures/.generated", toy.read("figures/.generated") + "toy/old.svg\n")
+    toy.write("docs/book/gone.md", "")
+    toy.write("docs/book/.generated", toy.read("docs/book/.generated") + "gone.md\n")
     (toy.root / TOY).rename(toy.root / "chapters/11-toy.nw")
     toy.make("report", "html")
     assert all((toy.root / name).exists() for name in own)
-    assert not (toy.root / PAGE).exists()
+    assert (toy.root / PAGE).exists() and not (toy.root / "docs/book/gone.md").exists()
     assert not (toy.root / "figures/toy/old.svg").exists()
 
 
@@ -161,7 +163,7 @@ def test_a_figure_is_not_drawn_again_for_a_change_of_prose(toy):
     "file, old, new",
     [
         (TOY, 'load "bars.gp"', 'set title "Twice"\nload "bars.gp"'),
-        ("tangled/harness/style.gp", "set border 3", "set border 15"),
+        ("tangled/harness/plots/style.gp", "set border 3", "set border 15"),
         ("data/results/h100/toy/ladder.csv", ",999,op,", ",99900,op,"),
         ("tools/book/weave/plots.py", "0.65 + 0.24", "0.95 + 0.24"),
         ("tools/book/weave/plots.py", '"longest": float(', '"longest": 9 + float('),

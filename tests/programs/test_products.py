@@ -1,7 +1,7 @@
 """The last rungs of sgemm, and tensor-gemm's scaling, splitting and hand-over."""
 
 import pytest
-from conftest import BUILD, CHAPTERS, Project, complaint, rows, run
+from conftest import BUILD, Project, complaint, rows, run
 
 SGEMM, SIMULATED = BUILD / "bin/sgemm", BUILD / "sim/sgemm"
 TENSOR = BUILD / "sim/tensor-gemm"
@@ -78,7 +78,7 @@ def test_an_unknown_kind_of_input_is_refused():
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    return Project(tmp_path_factory.mktemp("tensor"), *CHAPTERS)
+    return Project(tmp_path_factory.mktemp("tensor"), "tensor-gemm")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,8 @@ def project(tmp_path_factory):
     ],
 )
 def test_without_its_guard_such_input_comes_out_wrong(project, guard, kind):
-    path = "chapters/20-tensor-gemm.nw"
+    files = project.root.glob("chapters/**/*.nw")
+    path = next(path for path in files if f"|| {guard}" in path.read_text())
     original = project.read(path)
     assert original.count(f"|| {guard}") == 1
     project.write(path, original.replace(f"|| {guard}", f"|| (({guard}) && false)"))

@@ -5,20 +5,26 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 
 import pytest
-from conftest import BUILD, PROGRAMS, ROOT, run
+from book.project import files_under
+from conftest import BUILD, PROGRAMS, ROOT, chapter_of, run
 
 TANGLED = ROOT / "tangled"
-SOURCES = [p for p in TANGLED.glob("*/*") if re.fullmatch(r"\.(cu?h?|h|def)", p.suffix)]
+SOURCES = [
+    p for p in files_under(TANGLED) if re.fullmatch(r"\.(cu?h?|h|def)", p.suffix)
+]
 
-# From the bottom up. The simulator's folders are parts of one program.
-SIMULATOR = {path.name for path in TANGLED.glob("sim*")}
-LAYERS = [SIMULATOR, {"parperf"}, {"basics"}, {"readers"}, {"harness"}]
+# From the bottom up.
+LAYERS = [{"gpusim"}, {"parperf"}, {"basics"}, {"readers"}, {"harness"}]
 # A program may use an earlier one only if it solves the very same problem.
 SAME_PROBLEM = [
     ["operators", "coalescing"],
     ["matmul", "sgemm", "tensor-gemm"],
     ["attention", "flash-attention"],
 ]
+
+
+def top(path):
+    return path.relative_to(TANGLED).parts[0]
 
 
 def usable_from(folder):
@@ -40,11 +46,11 @@ def includes(path):
 
 def test_no_file_includes_one_from_above_or_beside():
     uses = {(path, used) for path in SOURCES for used in includes(path)}
-    assert (TANGLED / "harness/library.h", TANGLED / "parperf/pp.h") in uses
+    assert (TANGLED / "harness/library.h", TANGLED / "parperf/core/pp.h") in uses
     assert not [
         f"{path} includes {used}"
         for path, used in uses
-        if used.parent.name not in usable_from(path.parent.name)
+        if top(used) not in usable_from(top(path))
     ]
 
 
@@ -60,7 +66,8 @@ def symbols(*folders):
         for source in SOURCES
         for folder in folders
         for name in (source.name, source.stem)
-        for path in (BUILD / folder / source.parent.name).glob(f"{name}.o")
+        for path in [BUILD / folder / source.parent.relative_to(TANGLED) / f"{name}.o"]
+        if path.exists()
     }
     defined, needed = defaultdict(set), set()
     listing = run("nm", "--extern-only", "--portability", "-A", *objects).stdout
@@ -68,7 +75,7 @@ def symbols(*folders):
         if kind in "Uwv":
             needed.add((objects[path], name))
         else:
-            defined[name].add(objects[path].parent.name)
+            defined[name].add(objects[path])
     return defined, needed
 
 
@@ -78,18 +85,35 @@ BUILDS = pytest.mark.parametrize("folders", [["obj"], ["sim-obj", "gpusim-obj"]]
 @BUILDS
 def test_no_object_needs_a_symbol_from_above_or_beside(folders):
     defined, needed = symbols(*folders)
+    defined = defaultdict(set, {name: {*map(top, x)} for name, x in defined.items()})
     assert defined["harness_main"] == {"harness"}
     assert not [
         f"{source} needs {name} from {defined[name]}"
         for source, name in needed
-        if defined[name] and not defined[name] & usable_from(source.parent.name)
+        if defined[name] and not defined[name] & usable_from(top(source))
     ]
+
+
+@BUILDS
+def test_the_harness_has_no_ring_of_calls(folders):
+    defined, needed = symbols(*folders)
+    calls = defaultdict(set)
+    for source, name in needed:
+        calls[source] |= {
+            x for x in defined[name] if top(x) == top(source) == "harness"
+        }
+    assert any(calls.values()) and list(TopologicalSorter(calls).static_order())
+
+
+@pytest.mark.parametrize("name", ["basics", "harness", "readers"])
+def test_only_its_own_appendix_writes_a_shared_folder(name):
+    assert {chapter_of(path) for path in files_under(TANGLED / name)} == {name}
 
 
 @BUILDS
 def test_the_library_neither_prints_nor_exits_nor_calls_a_peer(folders):
     _, needed = symbols(*folders)
-    names = {name for source, name in needed if source.parent.name == "parperf"}
+    names = {name for source, name in needed if top(source) == "parperf"}
     banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv|blas|cub|sieve_"
     assert "free" in names
     assert not [n for n in names if re.search(banned, n) and "__cxa" not in n]

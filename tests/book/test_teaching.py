@@ -3,11 +3,12 @@
 import re
 
 import pytest
+from book.tangle.source import Source
 from conftest import ROOT, TOY, run
 
 PREFACE = (ROOT / "chapters/00-preface.nw").read_text()
 TEXTS = {
-    path.stem[3:]: path.read_text()
+    path.stem[3:]: Source(path).text
     for path in sorted(ROOT.glob("chapters/*.nw"))
     if "00" < path.name[:2] < "80"
 }

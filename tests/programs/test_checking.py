@@ -8,7 +8,7 @@ PRODUCT = "BORROWS = matmul/product.c matmul/reference.c matmul/cpu.c"
 
 @pytest.fixture(scope="module")
 def programs(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("planted"), "matmul")
+    project = Project(tmp_path_factory.mktemp("planted"), whole=True)
     project.add_program("planted", "planted", PRODUCT)
     project.add_program("ranks", "ranks", f"LIBRARIES = mpi\n{PRODUCT}")
     project.make("build/bin/planted", "build/bin/ranks")

@@ -7,7 +7,7 @@ import unicodedata
 from html.parser import HTMLParser
 
 import pytest
-from conftest import ROOT, TOY, run
+from conftest import CHAPTERS, ROOT, TOY, run
 
 LINKING = ("href", "src", "srcset", "action")
 
@@ -32,7 +32,7 @@ def site(web_edition):
 
 
 def test_every_link_of_the_web_edition_stays_inside_it_and_arrives(site):
-    assert len(site) == len([*ROOT.glob("chapters/*.nw"), *ROOT.glob("docs/*.md")]) + 6
+    assert len(site) == len([*CHAPTERS, *ROOT.glob("docs/*.md")]) + 6
     for path, page in site.items():
         assert "NWUSE" not in path.read_text()
         assert len(page.ids) == len(set(page.ids)), path

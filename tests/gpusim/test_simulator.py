@@ -7,7 +7,6 @@ import pytest
 from book.run.results import COUNTERS
 from conftest import (
     BUILD,
-    CHAPTERS,
     HAS_HOPPER,
     PROGRAMS,
     ROOT,
@@ -23,7 +22,7 @@ CHAPTER = "chapters/50-kernels.nw"
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     """A copy of the whole book with the planted kernels, built for the simulator."""
-    project = Project(tmp_path_factory.mktemp("sim"), *CHAPTERS)
+    project = Project(tmp_path_factory.mktemp("sim"), "probes")
     project.add_program("kernels", "kernels", "LIBRARIES = cuda")
     project.make("build/sim/kernels")
     return project

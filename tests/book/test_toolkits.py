@@ -37,7 +37,7 @@ mkdir -p "$1/bin" && cp fake/nvcc "$1/bin"
 def book(tmp_path):
     project = Project(tmp_path)
     project.write("tangled/x/program.mk", "LIBRARIES = cuda hopper\n")
-    project.write("tangled/sim-runtime/x.c", "")
+    project.write("tangled/gpusim/runtime/x.c", "")
     scripts = {"nvidia-smi": SMI, "nvcc": NVCC, "dpkg-query": DPKG_QUERY}
     scripts.update({"micromamba": FETCH, "g++-9": "#!/bin/sh\necho g++ 9\n"})
     for name, text in scripts.items():
