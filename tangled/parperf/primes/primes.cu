@@ -3,7 +3,6 @@
 #include "parperf/primes/primes.h"
 #include "parperf/core/block_sum.cuh"
 #include <stdlib.h>
-#include <string.h>
 
 constexpr uint32_t THREADS = 512;
 
@@ -55,18 +54,24 @@ static __global__ void sieve(unsigned long long *total, struct plan plan)
         atomicAdd(total, (unsigned long long)count);
 }
 
-constexpr uint32_t BATCH = 480;
+constexpr uint32_t BATCH = 1920, DELIVERERS = 128;
 
 struct batch {
-    sieving_prime primes[BATCH];
+    uint32_t first, count;
+    uint16_t half_offsets[BATCH];
 };
 
-static __global__ void deliver(sieving_prime *to, batch from, uint32_t count,
-                               uint64_t *total, uint64_t add_back)
+static __global__ void deliver(sieving_prime *to, batch from, uint64_t *total,
+                               uint64_t add_back)
 {
-    if (threadIdx.x < count)
-        to[threadIdx.x] = from.primes[threadIdx.x];
-    if (threadIdx.x == 0)
+    uint32_t i = blockIdx.x * DELIVERERS + threadIdx.x;
+    if (i < from.count) {
+        uint32_t p = from.first + 2 * from.half_offsets[i], t = WHEEL - 1;
+        for (int power = 0; power < 11; power++)
+            t = t * (p % WHEEL) % WHEEL;
+        to[i] = {p, (uint32_t)(((uint64_t)t * p + 1) / WHEEL)};
+    }
+    if (i == 0)
         *total = add_back;
 }
 
@@ -85,10 +90,12 @@ pp_status pp_sieve(const pp_gpu *gpu, uint64_t limit, uint32_t small,
     plan.primes = (sieving_prime *)pp_work(&call, plan.count * sizeof *list);
     for (size_t first = 0; first == 0 || first < plan.count; first += BATCH) {
         batch some = {};
-        size_t length = smaller(BATCH, plan.count - first);
-        memcpy(some.primes, list + first, length * sizeof *list);
-        pp_launch(&call, deliver, 1, BATCH, 0, plan.primes + first, some,
-                  length, count, plan.add_back);
+        some.count = smaller(BATCH, plan.count - first);
+        some.first = some.count ? list[first].p : 0;
+        for (uint32_t i = 0; i < some.count; i++)
+            some.half_offsets[i] = (list[first + i].p - some.first) / 2;
+        pp_launch(&call, deliver, BATCH / DELIVERERS, DELIVERERS, 0,
+                  plan.primes + first, some, count, plan.add_back);
     }
     free(list);
     pp_launch(&call, sieve, plan.segments, THREADS, 0,
