@@ -9,6 +9,7 @@ set -eu
 packages="gcc g++ binutils libc6-dev make pkg-config python3 noweb gnuplot-nox
 libopenblas-dev libprimesieve-dev bubblewrap"
 typesetting="pandoc texlive-latex-recommended texlive-fonts-recommended lmodern
+texlive-luatex
 poppler-utils fontconfig fonts-texgyre fonts-dejavu-core fonts-wqy-microhei"
 testing="python3-pytest python3-pytest-xdist ccache"
 linters="clang-format clang-tidy libomp-dev shellcheck flake8 mypy git eslint

@@ -102,11 +102,13 @@ def test_a_hand_in_is_one_chapter_with_names_on_its_first_page(toy):
 
 
 @pytest.mark.parametrize(
-    "names", ["Nguyễn Thị", "Jo\u0308rg Łukasz", "王小明, Ольга, Νίκος", "`id` @x 'y\""]
+    "names",
+    ["Nguyễn Thị, Jo\u0308rg Łukasz", "王小明, Ольга, Νίκος, محمد", "`id` @x 'y\""],
 )
 def test_any_name_is_set(toy, names):
     toy.make("report", "ONLY=toy", f"AUTHOR={names}")
-    assert unicodedata.normalize("NFC", names) in pdf_text(toy, "-l", "1")
+    page = pdf_text(toy, "-l", "1")
+    assert all(x in page for x in unicodedata.normalize("NFC", names).split(", "))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "stale": ("run.experiments", "list_stale"),
     "pack": ("run.experiments", "pack_results"),
     "report": ("weave.report", "write_book"),
-    "names": ("weave.formats.author", "set_names"),
+    "names": ("weave.formats.author", "names"),
     "figures": ("weave.report", "write_figures"),
     "html": ("weave.report", "write_html"),
     "dist": ("ship.release", "write_tarball"),

@@ -17,7 +17,7 @@ from book.project import BookError, build_folder, read_text, replacing
 from book.run import machine
 from book.weave import gnuplot, plots, text
 from book.weave.document import Figure, Table
-from book.weave.formats import author, foreign, latex
+from book.weave.formats import author, fonts, latex, readers_text
 from book.weave.formats.github import pipe_table
 
 SCRIPT = Path("tools/pdf/handin.gp")
@@ -34,7 +34,7 @@ def hole_section(folder: Path, hole: Hole, mark: Mark) -> list[str]:
     return [
         f"## The hole {text.escape(hole.name)}: {verdict}",
         f"*The task.* {text.escape(task)}",
-        foreign.from_markdown(foreign.fenced(code, "")),
+        readers_text.from_markdown(readers_text.fenced(code, "")),
         "\n".join(f"- **{k}**: {words_of(said)}" for k, said in mark.said.items()),
     ]
 
@@ -82,7 +82,7 @@ def written_answers(folder: Path) -> str:
     if not path.exists():
         print(f"there is no {path}, so the hand-in has no written answers")
         return "None were written."
-    return foreign.from_markdown(read_text(path))
+    return readers_text.from_markdown(read_text(path))
 
 
 def write_archive(archive: Path, folder: Path, others: dict[str, Path]) -> None:
@@ -98,11 +98,11 @@ def write_archive(archive: Path, folder: Path, others: dict[str, Path]) -> None:
 
 def write_handin() -> None:
     """A hole that fails is reported, and handed in all the same."""
-    folder, names = started_exercise(), author.set_names()
+    folder, names = started_exercise(), author.names()
     if not names:
         raise BookError('give your name, as in AUTHOR="Ada Lovelace"')
     answers = written_answers(folder)
-    foreign.declare_characters(answers, str(folder / ANSWERS))  # before the long step
+    fonts.files_for(answers, str(folder / ANSWERS))  # before the long step
     print("Each hole is graded by itself, in the book's program, as a teacher will.")
     with scratch_folder() as scratch:
         write_archive(scratch / "handin.tgz", folder, {})
@@ -110,15 +110,16 @@ def write_handin() -> None:
     passed = f"{sum(mark.passed for mark in marks)} of {len(marks)} holes passed"
     sections = [latex.block(r"\frontchapters"), "# My code"]
     # Pandoc defines the macros for listings only if it sees one of its own.
-    command = foreign.fenced(f"make grade SUBMISSIONS=... NAME={folder.name}", "sh")
+    command = readers_text.fenced(
+        f"make grade SUBMISSIONS=... NAME={folder.name}", "sh"
+    )
     sections += [f"{passed}, as they will be judged by this command:", command]
     for hole, mark in zip(holes_of(folder.name), marks):
         sections += hole_section(folder, hole, mark)
     sections += ["## Measurements", *measurements(marks), "# My answers", answers]
     markdown, stem = "\n\n".join(sections), f"handin-{folder.name}"
-    preamble = foreign.declare_characters(markdown, str(folder))
     title = f"A hand-in for the exercise {folder.name}"
-    pdf = latex.write_pdf(markdown, False, title, names, f"{stem}.pdf", preamble)
+    pdf = latex.write_pdf(markdown, False, title, names, f"{stem}.pdf")
     archive, student = build_folder() / f"{stem}.tar.gz", os.environ["AUTHOR"]
     with scratch_folder() as scratch:
         table = scratch / "marks.csv"

@@ -69,9 +69,9 @@ def pdfs_of(book: list[Chapter], machine: str, names: list[str]) -> list[Pdf]:
     ]
 
 
-def write_pdfs(pdfs: list[Pdf], strict: bool, names_picture: str) -> str:
+def write_pdfs(pdfs: list[Pdf], strict: bool, readers_names: str) -> str:
     paths = [
-        latex.write_pdf(text, strict, subtitle, names_picture, file, volume=volume)
+        latex.write_pdf(text, strict, subtitle, readers_names, file, volume=volume)
         for file, text, subtitle, volume in pdfs
     ]
     if paths[-1].name == CODE_PDF:  # which links to the first by its installed name
@@ -82,10 +82,10 @@ def write_pdfs(pdfs: list[Pdf], strict: bool, names_picture: str) -> str:
 
 def write_book() -> None:
     names = only(list(chapter_files()))
-    names_picture = author.set_names()
+    readers_names = author.names()
     machine = machine_to_report()
     book = for_students(weave(machine)) if switch("STUDENT") else weave(machine)
-    printing = pdfs_of(book, machine, names), machine == REFERENCE, names_picture
+    printing = pdfs_of(book, machine, names), machine == REFERENCE, readers_names
     figures = draw_figures(book)
     if switch("STUDENT"):  # the committed pages stay whole
         return print(f"wrote {write_pdfs(*printing)}")

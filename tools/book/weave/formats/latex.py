@@ -1,4 +1,8 @@
-"""The book as a PDF: Markdown with raw LaTeX, through pandoc and pdflatex."""
+"""The book as a PDF: Markdown with raw LaTeX, through pandoc and TeX.
+
+pdflatex is the quicker, but knows few alphabets. So a document that has a reader's
+names in it, and perhaps their words, is set by LuaLaTeX.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from pathlib import Path
 
 from book.project import BookError, build_folder, call, replacing, write_text
 from book.weave.document import Chapter, Chunk, Figure, Table
-from book.weave.formats import pandoc
+from book.weave.formats import fonts, pandoc
 from book.weave.plots import pdf_path
 from book.weave.render import Renderer
 
@@ -27,8 +31,12 @@ def block(latex: str) -> str:
     return f"```{{=latex}}\n{latex}\n```"
 
 
+def escape(text: str) -> str:
+    return re.sub(r"[\\~^#$%&_{}]", lambda m: SPECIALS.get(m[0], "\\" + m[0]), text)
+
+
 def chunk_name(name: str) -> str:
-    name = re.sub(r"[\\~^#$%&_{}]", lambda m: SPECIALS.get(m[0], "\\" + m[0]), name)
+    name = escape(name)
     if re.fullmatch(r"\S+\.\w+", name):
         name = f"[[{name}]]"
     return re.sub(r"\[\[(.*?)\]\](?!\])", r"\\texttt{\\upshape \1}", name)
@@ -119,11 +127,11 @@ def floating(kind: str, anchor: str, *contents: str) -> str:
     return "\n\n".join([block(r"\begin{inplace}"), *contents, block(r"\end{inplace}")])
 
 
-def typeset(folder: Path) -> str:
-    """Run pdflatex until the contents settle, and return its log."""
+def typeset(folder: Path, engine: str) -> str:
+    """Run the engine until the contents settle, and return its log."""
     environment = {"SOURCE_DATE_EPOCH": "0", **os.environ, "FORCE_SOURCE_DATE": "1"}
     environment["max_print_line"] = "1000"
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode"]
+    command = [engine, "-halt-on-error", "-interaction=nonstopmode"]
     command += ["-no-shell-escape", "book.tex"]
     for suffix in (".aux", ".toc", ".out"):
         (folder / f"book{suffix}").unlink(missing_ok=True)
@@ -143,28 +151,30 @@ def write_pdf(
     subtitle: str = "",
     names: str = "",
     file: str = "report.pdf",
-    preamble: str = "",
     volume: str = "",
 ) -> Path:
     """With `strict`, a line off the page is an error and not just a warning.
 
-    A subtitle marks an extract, which has no table of contents. `names` is a
-    picture for the first page.
+    A subtitle marks an extract, which has no table of contents. `names` go on the
+    first page.
     """
     folder = build_folder() / "pdf"
-    cover = {"names": names, "subtitle": subtitle, "volume": volume}
+    cover = {"named": bool(names), "subtitle": subtitle, "volume": volume}
     write_text(folder / "cover.json", json.dumps({k: v for k, v in cover.items() if v}))
     options = ["--to=latex", "--top-level-division=chapter", f"--template={TEMPLATE}"]
     tex = pandoc.convert(markdown, *options, f"--metadata-file={folder}/cover.json")
-    tex = tex.replace(r"\begin{document}", rf"{preamble}\begin{{document}}", 1)
+    if names:
+        fallbacks = fonts.files_for(names + tex, "the text")
+        write_text(folder / "fallbacks.txt", "".join(f"{x}\n" for x in fallbacks))
+        write_text(folder / "names.tex", escape(names))
     write_text(folder / "book.tex", pandoc.USE.sub(r"\\chunkuse{\1}", tex))
-    log = typeset(folder)
+    log = typeset(folder, "lualatex" if names else "pdflatex")
     if broken := re.findall(r"pdfTeX warning \(dest\).*|.*Reference .* undefined", log):
         raise BookError(f"a link in the PDF leads nowhere: {broken[0]}")
     overfull = re.findall(r"Overfull \\[hv]box \((\d+).*", log)
     if any(int(points) >= 2 for points in overfull):
         message = f"something runs off the page; see Overfull in {folder}/book.log"
-        if strict:
+        if strict and not names:  # LuaLaTeX's fonts break the lines elsewhere
             raise BookError(message)
         print(f"warning: {message}", file=sys.stderr)
     pdf = build_folder() / file
