@@ -107,7 +107,7 @@ def test_a_hand_in_is_one_chapter_with_names_on_its_first_page(toy):
 )
 def test_any_name_is_set(toy, names):
     toy.make("report", "ONLY=toy", f"AUTHOR={names}")
-    page = pdf_text(toy, "-l", "1")
+    page = unicodedata.normalize("NFKC", pdf_text(toy, "-l", "1"))
     assert all(x in page for x in unicodedata.normalize("NFC", names).split(", "))
 
 

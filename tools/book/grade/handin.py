@@ -102,7 +102,7 @@ def write_handin() -> None:
     if not names:
         raise BookError('give your name, as in AUTHOR="Ada Lovelace"')
     answers = written_answers(folder)
-    fonts.files_for(answers, str(folder / ANSWERS))  # before the long step
+    fonts.fallbacks(answers, str(folder / ANSWERS))  # before the long step
     print("Each hole is graded by itself, in the book's program, as a teacher will.")
     with scratch_folder() as scratch:
         write_archive(scratch / "handin.tgz", folder, {})

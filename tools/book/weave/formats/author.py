@@ -22,5 +22,5 @@ def names() -> str:
             raise BookError("AUTHOR is not UTF-8 text")
         if unicodedata.category(character) == "Cc":
             raise BookError(f"AUTHOR has the control character U+{ord(character):04X}")
-    fonts.files_for(given, "AUTHOR")
+    fonts.fallbacks(given, "AUTHOR")
     return given

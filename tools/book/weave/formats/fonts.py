@@ -16,8 +16,28 @@ def fonts_with(character: str) -> frozenset[str]:
     return frozenset(call(["fc-list", "-f", "%{file}\n", pattern]).splitlines())
 
 
-def files_for(text: str, source: str) -> list[str]:
-    """Few enough that a word is set in one font, and between them every character."""
+def script_of(character: str) -> str:
+    """From Hebrew to Khmer a letter's shape may depend on its neighbours."""
+    shaped = 0x590 <= ord(character) < 0x1800
+    return unicodedata.name(character, "dflt").split()[0].lower() if shaped else "dflt"
+
+
+def covering(characters: set[str]) -> list[str]:
+    """Few fonts, so that a word is set in one, and between them every character."""
+    chosen, left = [], characters
+    while left:
+        files = sorted(fonts_with(min(left)), key=plainest_first)
+        chosen.append(max(files, key=lambda x: sum(x in fonts_with(c) for c in left)))
+        left = {c for c in left if chosen[-1] not in fonts_with(c)}
+    return chosen
+
+
+def plainest_first(file: str) -> tuple[bool, int, str]:
+    return "Regular" not in file, len(file), file
+
+
+def fallbacks(text: str, source: str) -> list[str]:
+    """Requests for luaotfload. The first font that has a character will set it."""
     left = {
         c
         for c in text
@@ -30,12 +50,8 @@ def files_for(text: str, source: str) -> list[str]:
                 "which no installed font has. Debian's fonts-noto-core and "
                 "fonts-noto-cjk have most scripts"
             )
-    chosen = []
-    while left:
-        # A family's regular face has the shortest name.
-        files = sorted(
-            fonts_with(min(left)), key=lambda x: ("Regular" not in x, len(x), x)
-        )
-        chosen.append(max(files, key=lambda x: sum(x in fonts_with(c) for c in left)))
-        left = {c for c in left if chosen[-1] not in fonts_with(c)}
-    return chosen
+    return [
+        f"[{file}]:mode=harf;script={script};"
+        for script in sorted({*map(script_of, left)}, key=lambda x: (x == "dflt", x))
+        for file in covering({c for c in left if script_of(c) == script})
+    ]

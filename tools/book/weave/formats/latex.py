@@ -164,7 +164,7 @@ def write_pdf(
     options = ["--to=latex", "--top-level-division=chapter", f"--template={TEMPLATE}"]
     tex = pandoc.convert(markdown, *options, f"--metadata-file={folder}/cover.json")
     if names:
-        fallbacks = fonts.files_for(names + tex, "the text")
+        fallbacks = fonts.fallbacks(names + tex, "the text")
         write_text(folder / "fallbacks.txt", "".join(f"{x}\n" for x in fallbacks))
         write_text(folder / "names.tex", escape(names))
     write_text(folder / "book.tex", pandoc.USE.sub(r"\\chunkuse{\1}", tex))
