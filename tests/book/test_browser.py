@@ -63,7 +63,7 @@ def test_no_page_scrolls_sideways_and_every_figure_can_be_read(
     visit, chromium, web_edition
 ):
     for page in web_edition.glob("*.html"):
-        if page.name.startswith("9"):  # the code's appendices are long, and alike
+        if page.stem.startswith("sim-"):  # these appendices are long, and alike
             continue
         visit(page.name)
         spill, figures = chromium.execute_script(
@@ -98,21 +98,21 @@ def test_every_bar_of_every_ladder_is_drawn(visit, chromium, web_edition, width)
 
 
 def test_the_sidebar_has_the_chapters_the_sections_and_the_manual(visit, width):
-    find = visit("07-transpose.html")
+    find = visit("transpose.html")
     assert find("nav")[0].is_displayed() == (width == DESKTOP)
     if width == PHONE:
         find("header button")[0].click()
     assert len(find("nav a[href^=manual]")) == len(list(ROOT.glob("docs/*.md")))
-    assert find("nav details:not([open]) a[href^='90-harness']")
+    assert find("nav details:not([open]) a[href^='harness']")
     find("nav a[href$='#transpose-summary']")[0].click()
     assert find("nav")[0].is_displayed() == (width == DESKTOP)
     assert find(":target")[0].text.endswith("Summary")
 
 
 def test_plumbing_is_folded_until_a_link_leads_into_it(visit):
-    chunk = visit("07-transpose.html")("main details .chunk")[-1]
+    chunk = visit("transpose.html")("main details .chunk")[-1]
     assert not chunk.is_displayed()
-    find = visit(f"07-transpose.html#{chunk.get_attribute('id')}")
+    find = visit(f"transpose.html#{chunk.get_attribute('id')}")
     assert find(":target")[0].is_displayed()
 
 
@@ -125,8 +125,8 @@ def test_all_of_the_scoreboard_is_in_view(visit, chromium, width):
 @pytest.mark.parametrize(
     "words, best",
     [
-        ("bank  CONFLICT", "07-transpose.html#transpose-version-3"),
-        ("setmaxnreg", "20-tensor-gemm.html#"),
+        ("bank  CONFLICT", "transpose.html#transpose-version-3"),
+        ("setmaxnreg", "tensor-gemm.html#"),
         ("slurm", "manual-clusters.html"),
     ],
 )

@@ -117,7 +117,7 @@ def test_configuration_says_early_what_it_leaves_out(book, machine, arch, words)
     settings = book.read("build/config.mk")
     assert words in said if words else said == ""
     assert re.findall(r"GPU_ARCH_FOUND := (.*)", settings) == [arch][: bool(arch)]
-    assert ("FOUND += hopper" in settings) == (arch == "90a")
+    assert ("\nFOUND += hopper" in settings) == (arch == "90a")
     assert not arch or f"NVCC_HOST := '{machine.get('TAKES', 'g++')}'" in settings
 
 

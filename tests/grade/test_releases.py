@@ -47,7 +47,8 @@ def old_folder(release, book, name):
     )
     for path in files_under(folder):
         for hole in re.findall(r"// BEGIN (\w+)", read(path)):
-            code = run("notangle", f"-R{chunks[hole]}", chapter).stdout
+            use = f"{read(chapter)}\n@\n<<answer>>=\n<<{chunks[hole]}>>\n"
+            code = run("notangle", "-Ranswer", input=use).stdout
             marked = rf"(?s)(// BEGIN {hole}\n).*?( *// END {hole})"
             path.write_text(re.sub(marked, lambda x: x[1] + code + x[2], read(path)))
     return folder

@@ -83,7 +83,7 @@ def mark_of(book):
                 marked = f"// BEGIN {hole}\n{code}\n// END {hole}\n"
                 book.write(f"{program}/student{number}/{program}/answer.c", marked)
         book.make("grade", f"SUBMISSIONS={program}", f"NAME={program}", "CSV=marks.csv")
-        rows = csv.DictReader(io.StringIO(book.read("marks.csv")))
+        rows = csv.DictReader(io.StringIO(book.read("marks.csv").lstrip("\ufeff")))
         return {(row["submission"], row["hole"]): row for row in rows}
 
     def mark_of(name):

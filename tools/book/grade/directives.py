@@ -28,8 +28,9 @@ def missing_clauses(wanted: str, text: str) -> str:
 
     `text` is the answer once it is preprocessed: no comments, no code left out.
     """
-    given = clauses_in(" ".join(re.findall(r"(?m)^\s*#pragma acc (.*)", text)))
-    if not {"parallel", "kernels"} & {*given} or SERIAL & {*given}:
+    each = map(clauses_in, re.findall(r"(?m)^\s*#pragma acc (.*)", text))
+    given = {clause for clauses in each if not SERIAL & {*clauses} for clause in clauses}
+    if not {"parallel", "kernels"} & given:
         return "No directive asks for the loops to run in parallel."
     lacking = [clause for clause in clauses_in(wanted) if clause not in given]
     if not lacking:

@@ -129,11 +129,12 @@ def source_hash(program: str, timed: bool) -> str:
     rest can change only the timing, whose method has a version of its own. A time
     outlasts a renaming; counts do not, since they are listed by kernels' names.
     """
-    files = kernel_files(program) + sorted(TANGLED.glob("basics/rand*"))
+    files, shared = kernel_files(program), sorted(TANGLED.glob("basics/rand*"))
     files += sorted({h for path in files for h in path.parent.glob(HELPER)})
     if "cublas" in declared(program, "LIBRARIES"):
-        files += [TANGLED / "harness/system/cublas.cu", TANGLED / "harness/cublas.cuh"]
-    return (fingerprint.of_meaning if timed else fingerprint.of_tokens)(files)
+        shared += [TANGLED / "harness/system/cublas.cu", TANGLED / "harness/cublas.cuh"]
+    own = (fingerprint.of_meaning if timed else fingerprint.of_tokens)(files)
+    return digest(own + fingerprint.of_meaning(shared))
 
 
 @lru_cache(maxsize=None)
