@@ -36,8 +36,8 @@ static struct line {
 
 struct origins {
     struct origin {
-        const char *path;
-        unsigned line; // 0 if it has none
+        const char *path, *name; // in full; as listed, less any leading ../
+        unsigned line;           // 0 if it has none
     } * list;
     size_t count;
 };
@@ -52,8 +52,11 @@ static struct origins *read_origins(const char *path)
         char *joined = text("%.*s%.*s", folder, path,
                             colon ? (int)(colon - line) : 0, line);
         char *real = colon ? realpath(joined, NULL) : NULL;
-        APPEND(all->list, all->count) =
-            (struct origin){real, real ? strtoul(colon + 1, NULL, 10) : 0};
+        const char *name = joined + folder;
+        while (begins(name, "../"))
+            name += 3;
+        APPEND(all->list, all->count) = (struct origin){
+            real, text("%s", name), real ? strtoul(colon + 1, NULL, 10) : 0};
         free(joined);
     }
     if (file)
@@ -61,7 +64,8 @@ static struct origins *read_origins(const char *path)
     return all;
 }
 
-static void find_origin(const char **path, unsigned *line)
+// Returns the name by which to call the file.
+static const char *find_origin(const char **path, unsigned *line)
 {
     static void *table;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -69,16 +73,19 @@ static void find_origin(const char **path, unsigned *line)
     void **known = entry(&table, *path);
     const struct origins *all = *known = *known ? *known : read_origins(*path);
     pthread_mutex_unlock(&lock);
-    if (*line - 1 < all->count && all->list[*line - 1].line)
-        *path = all->list[*line - 1].path, *line = all->list[*line - 1].line;
+    if (*line - 1 >= all->count || !all->list[*line - 1].line)
+        return shortened(*path);
+    const struct origin *found = &all->list[*line - 1];
+    *path = found->path, *line = found->line;
+    return found->name;
 }
 
 site site_of(const char *path, unsigned line)
 {
     static void *table;
     static site last;
-    find_origin(&path, &line);
-    char *name = text("%s:%u", shortened(path), line);
+    const char *file = find_origin(&path, &line);
+    char *name = text("%s:%u", file, line);
     void **known = entry(&table, name);
     if (!*known && last < UINT16_MAX) {
         lines[++last] = (struct line){name, path, line};

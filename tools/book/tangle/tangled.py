@@ -121,7 +121,8 @@ def tangle() -> None:
             if path in texts:
                 raise BookError(f"{chapter}: another chapter also writes {path}")
             texts[path] = plain(lines)
-            if root.endswith(C_LIKE):
+            # An example is a program by itself, whose own lines the reader sees.
+            if root.endswith(C_LIKE) and not root.startswith(f"{noweb.EXAMPLES}/"):
                 maps[path] = origins(path, lines, source)
     old = read_manifest()
     new = {path: digest(text) for path, text in texts.items()}
