@@ -29,7 +29,9 @@ def missing_clauses(wanted: str, text: str) -> str:
     `text` is the answer once it is preprocessed: no comments, no code left out.
     """
     each = map(clauses_in, re.findall(r"(?m)^\s*#pragma acc (.*)", text))
-    given = {clause for clauses in each if not SERIAL & {*clauses} for clause in clauses}
+    given = {
+        clause for clauses in each if not SERIAL & {*clauses} for clause in clauses
+    }
     if not {"parallel", "kernels"} & given:
         return "No directive asks for the loops to run in parallel."
     lacking = [clause for clause in clauses_in(wanted) if clause not in given]
