@@ -147,7 +147,7 @@ fi
 case ${CUDA:-0} in
 0) ;;
 *.*)
-    had=$(CUDA='' find_nvcc) || had=
+    had=$(CUDA='' find_nvcc "") || had=
     fetch_toolkit "$CUDA"
     [ -n "$had" ] || use_by_default "$CUDA"
     ;;
