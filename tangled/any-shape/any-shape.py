@@ -154,11 +154,17 @@ model_figure = curves(
 misses = [r.estimate / r.seconds - 1 for r in sweep.where(rung="gpu_chosen")]
 within_a_quarter = percent(sum(abs(miss) < 0.25 for miss in misses) / count)
 model_is_close = claim(0 < median(misses) < 0.25)
-lost = max(
-    s.gpu_library.seconds / s.where(rung=WAYS).best.seconds - 1 for s in ten.by("size")
-)
-regret = percent(lost)
-choices_are_good = claim(lost < 0.05)
+
+
+def lost_by(rung: str) -> float:
+    return max(
+        float(s.where(rung=rung).best.seconds / s.where(rung=WAYS).best.seconds) - 1
+        for s in ten.by("size")
+    )
+
+
+regret, library_regret = percent(lost_by("gpu_chosen")), percent(lost_by("gpu_library"))
+choices_are_good = claim(lost_by("gpu_chosen") < 0.05)
 turned = results("tensor-gemm/transposed")
 
 

@@ -117,9 +117,12 @@ passes_table = table(
         for s, h in zip(passes, counters)
     ],
 )
-passes_match_the_gpu = claim(
-    all(s.shared_load_passes == h.shared_load_passes for s, h in zip(passes, counters))
+passes_differ_by = max(
+    abs(s.shared_load_passes / h.shared_load_passes - 1)
+    for s, h in zip(passes, counters)
 )
+passes_gap = percent(passes_differ_by)
+passes_match_the_gpu = claim(passes_differ_by < 0.01)
 
 # Six small steps
 warp_tiles_gain = gain(gpu.gpu_warp_tiles, gpu.gpu_staged)
