@@ -15,7 +15,7 @@ PROGRAM_OF = {"any-shape": "tensor-gemm"}
 BORROWS_FROM = {
     "any-shape": ["sgemm", "tensor-gemm"],
     "sort": ["scan"],
-    "flash-attention": ["tensor-gemm"],
+    "flash-attention": ["tensor-gemm", "parperf"],
 }
 
 TANGLED = ROOT / "tangled"
@@ -47,7 +47,7 @@ def test_without_it_there_is_a_fault(library_tests, place):
     without = {"GPUSIM": f"--ignore-barrier {place}"}
     done = run(*([library_tests[name]] if name else rungs), status=1, env=without)
     places = "|".join([chapter, *BORROWS_FROM.get(chapter, [])])
-    said = re.search(rf"(?m)^(error: )?\S*chapters/\d\d-({places})[./].*", done.stderr)
+    said = re.search(rf"(?m)^(error: )?\S*chapters/(\w+/)?\d\d-({places})[./].*", done.stderr)
     # A value that is read too soon may do harm before its writer has run.
     faults = "race|is misaligned|is outside|uninitialised|asynchronous"
     assert said and re.search(faults, said[0]), done.stderr
