@@ -47,7 +47,8 @@ def test_without_it_there_is_a_fault(library_tests, place):
     without = {"GPUSIM": f"--ignore-barrier {place}"}
     done = run(*([library_tests[name]] if name else rungs), status=1, env=without)
     places = "|".join([chapter, *BORROWS_FROM.get(chapter, [])])
-    said = re.search(rf"(?m)^(error: )?\S*chapters/(\w+/)?\d\d-({places})[./].*", done.stderr)
+    line = rf"(?m)^(error: )?\S*chapters/(\w+/)?\d\d-({places})[./].*"
+    said = re.search(line, done.stderr)
     # A value that is read too soon may do harm before its writer has run.
     faults = "race|is misaligned|is outside|uninitialised|asynchronous"
     assert said and re.search(faults, said[0]), done.stderr
