@@ -147,7 +147,8 @@ def instructions(hole: Hole) -> list[str]:
 def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
     chunks = noweb.chunks_of(noweb.parse(chapter))
     roots = noweb.roots(chapter, chunks)
-    roots = [root for root in roots if not root.startswith(f"{noweb.EXAMPLES}/")]
+    # A program's subfolders have no holes, and the grader takes them from the book.
+    roots = [root for root in roots if "/" not in root or root.startswith(LIBRARY)]
     for hole in holes:
         found: list[Code] = [chunk for chunk in chunks if chunk.name == hole.chunk]
         if len(found) != 1:

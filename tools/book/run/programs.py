@@ -106,7 +106,7 @@ def declared(program: str, setting: str) -> list[str]:
 
 def kernel_files(program: str) -> list[Path]:
     """The sources that a program owns, borrows or calls, and their headers."""
-    pending = [*(TANGLED / program).iterdir()]
+    pending = files_under(TANGLED / program)
     pending += [TANGLED / name for name in declared(program, "BORROWS")]
     for part in declared(program, "CALLS"):
         pending += files_under(TANGLED / LIBRARY / part)

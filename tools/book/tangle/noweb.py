@@ -13,10 +13,14 @@ COLUMNS = 80
 HELPER = "helper.py"
 EXAMPLES = "examples"  # whole programs that use nothing else of the book
 FILE_NAME = re.compile(
-    rf"(({'|'.join(APPENDICES)})(/[\w-]+)*/|{EXAMPLES}/)?[\w-]+"
-    r"\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)",
-    re.ASCII,
+    r"([\w-]+/)*[\w-]+\.(c|cu|h|cuh|cpp|def|mk|ini|gp|fut|awk|py)", re.ASCII
 )
+
+
+def place_of(root: str, chapter: str) -> Path:
+    """Within tangled/. A file is its chapter's own unless it names a shared folder."""
+    shared = root.partition("/")[0] in (*APPENDICES, EXAMPLES)
+    return Path(root) if shared else Path(chapter, root)
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ def tangle() -> None:
     for name, chapter in chapter_files().items():
         source = sources[name] = Source(chapter)
         for root, lines in expanded(chapter, source).items():
-            path = TANGLED / root if "/" in root else TANGLED / name / root
+            path = TANGLED / noweb.place_of(root, name)
             if path in texts:
                 raise BookError(f"{chapter}: another chapter also writes {path}")
             texts[path] = plain(lines)

@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
 // One walker. Define its lanes, CITY, MAP and cost_on first.
-#include "tsp/search.h"
+#include "tsp/search/search.h"
 
 WALKS int wrap(int i, int n)
 {

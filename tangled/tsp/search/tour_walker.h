@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
 // A walker with a whole tour, and a table of distances.
-#include "tsp/search.h"
+#include "tsp/search/search.h"
 
 #define CITY uint16_t
 #define MAP struct map
@@ -10,7 +10,7 @@ WALKS int cost_on(const struct map *map, int a, int b)
     return map->cost[a * map->n + b];
 }
 
-#include "tsp/walker.h"
+#include "tsp/search/walker.h"
 
 WALKS void first_tour(struct walker *w, int start)
 {

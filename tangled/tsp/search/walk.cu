@@ -1,7 +1,7 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/warp.cuh"
+#include "tsp/search/warp.cuh"
 // The walker needs the lanes to be defined.
-#include "tsp/tour_walker.h"
+#include "tsp/search/tour_walker.h"
 
 constexpr size_t WALKERS = 16; // on each multiprocessor, if they fit
 

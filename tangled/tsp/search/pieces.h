@@ -1,7 +1,7 @@
 // Tangled from the chapter tsp; edit that.
 // Local search of one long tour, in pieces.
 #pragma once
-#include "tsp/search.h"
+#include "tsp/search/search.h"
 
 enum { PIECE = 2000 }; // the most cities in one
 

@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
 // A walker with a piece of a tour, and the coordinates of its cities.
-#include "tsp/pieces.h"
+#include "tsp/search/pieces.h"
 
 #define CITY uint32_t
 #define MAP struct piece
@@ -13,7 +13,7 @@ WALKS int cost_on(const struct piece *piece, int a, int b)
     return (int)rint(distance(piece->metric, from, to) * piece->units);
 }
 
-#include "tsp/walker.h"
+#include "tsp/search/walker.h"
 
 // `memory` has room for 4 * PIECE numbers.
 WALKS void take_turn(struct pieces pieces, int me, struct round round,

@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/one_lane.h"
-#include "tsp/tour_walker.h"
+#include "tsp/search/one_lane.h"
+#include "tsp/search/tour_walker.h"
 #include <omp.h>
 
 static void on_cpu(struct crowd *crowd, struct round round)

@@ -1,7 +1,7 @@
 // Tangled from the chapter tsp; edit that.
 // A k-d tree of a job's cities, from which they can be taken out.
 #pragma once
-#include "tsp/search.h"
+#include "tsp/search/search.h"
 
 struct node {
     double at[3];

@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/one_lane.h"
-#include "tsp/piece_walker.h"
+#include "tsp/search/one_lane.h"
+#include "tsp/search/piece_walker.h"
 #include <omp.h>
 #include <stdlib.h>
 

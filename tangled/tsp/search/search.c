@@ -1,5 +1,5 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/search.h"
+#include "tsp/search/search.h"
 #include <stdlib.h>
 #include <string.h>
 

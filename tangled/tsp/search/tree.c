@@ -1,5 +1,5 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/tree.h"
+#include "tsp/search/tree.h"
 #include <stdlib.h>
 
 static void place_middle(struct node *v, int low, int high, int axis)

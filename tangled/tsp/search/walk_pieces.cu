@@ -1,7 +1,7 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/warp.cuh"
+#include "tsp/search/warp.cuh"
 // The walker needs the lanes to be defined.
-#include "tsp/piece_walker.h"
+#include "tsp/search/piece_walker.h"
 
 static __global__ void piece_walkers(struct pieces pieces, struct round round)
 {

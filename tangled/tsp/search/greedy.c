@@ -1,6 +1,6 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/pieces.h"
-#include "tsp/tree.h"
+#include "tsp/search/pieces.h"
+#include "tsp/search/tree.h"
 #include <stdlib.h>
 
 struct links {

@@ -1,5 +1,5 @@
 // Tangled from the chapter tsp; edit that.
-#include "tsp/pieces.h"
+#include "tsp/search/pieces.h"
 #include <stdlib.h>
 #include <string.h>
 
