@@ -49,7 +49,7 @@ LARGEST = {
     "matmul": "--device gpu --set tile=32 --size 33x33x33",
     "reduction": "--device gpu --block 1024 --size 2049",
     "scheduling": "--device gpu --size 1000x9",
-    "sgemm": "--rung gpu_tiled --set patch=1,2,3,4,5,6,7,8 9 9 9",
+    "sgemm": "--rung gpu_tiled --set tile=1,2,3,4,5,6,7,8 9 9 9",
 }
 
 

@@ -11,8 +11,7 @@ from book.project import files_under
 from conftest import ROOT, Project, rows, run
 
 FORMAT_1, FORMAT_2 = "d4bd350", "8a58f8b"
-# Between them: borrowed files, the library's files, and several holes in one file.
-EXERCISES = os.environ.get("EXERCISES", "coalescing primes").split()
+EXERCISES = os.environ.get("EXERCISES", "coalescing matmul primes").split()
 HELPED = """#include <stdint.h>
 #include "julia/mine.h"
 static __device__ size_t place_of(size_t x, size_t y, size_t d)

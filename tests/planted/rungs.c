@@ -23,24 +23,24 @@ static void multiply(struct job *job, size_t rows, size_t terms,
                      float (*input)(float))
 {
     for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < job->p; j++) {
+        for (size_t j = 0; j < job->N; j++) {
             float sum = 0;
             for (size_t k = 0; k < terms; k++)
-                sum += input(job->a[i * job->n + k]) *
-                       input(job->b[k * job->p + j]);
-            job->c[i * job->p + j] = sum;
+                sum += input(job->a[i * job->K + k]) *
+                       input(job->b[k * job->N + j]);
+            job->c[i * job->N + j] = sum;
         }
 }
 
 void right(struct job *job)
 {
-    multiply(job, job->m, job->n, same);
+    multiply(job, job->M, job->K, same);
 }
 
 // Above 255 rows, row 1 is not among those that the reference samples.
 static float *unsampled_entry(struct job *job)
 {
-    return &job->c[smaller(job->p + 1, job->m * job->p - 1)];
+    return &job->c[smaller(job->N + 1, job->M * job->N - 1)];
 }
 
 void one_nan(struct job *job)
@@ -68,17 +68,17 @@ void nothing_written(struct job *job)
 
 void last_row_skipped(struct job *job)
 {
-    multiply(job, job->m - 1, job->n, same);
+    multiply(job, job->M - 1, job->K, same);
 }
 
 void last_term_skipped(struct job *job)
 {
-    multiply(job, job->m, job->n - 1, same);
+    multiply(job, job->M, job->K - 1, same);
 }
 
 void tf32(struct job *job)
 {
-    multiply(job, job->m, job->n, to_tf32);
+    multiply(job, job->M, job->K, to_tf32);
 }
 
 void tf32_demo(struct job *job)

@@ -28,9 +28,20 @@ from book.grade.exercise import (
     sources_in,
 )
 from book.project import LIBRARY, TANGLED, BookError, files_under, read_text
+from book.run.fingerprint import TOKEN
 from book.run.programs import kernel_files
 from book.tangle.expand import C_LIKE
 
+# The names around each exercise's holes that have changed since formats 1 and 2.
+SIZES = {"m": "M", "n": "K", "p": "N"}
+SOFTMAX = {"top": "running_max", "shrink": "rescale"}
+RENAMED = {
+    "attention": SOFTMAX,
+    "coalescing": {"patch": "tile"},
+    "flash-attention": SOFTMAX,
+    "matmul": SIZES,
+    "sgemm": {**SIZES, "patch": "acc"},
+}
 OWN_HEADER = re.compile(r'\s*#\s*include\s*"(?:[\w-]+/)?([^"/]+)".*')
 
 
@@ -52,6 +63,13 @@ def answer_in(texts: dict[Path, str], hole: Hole) -> Answer | None:
         if found := between_markers(text, hole):
             return Answer(str(path), text, *found)
     return None
+
+
+def with_new_names(code: str, exercise: str) -> str:
+    """Each pair is swapped, in case the reader used a new name for something else."""
+    renamed = RENAMED.get(exercise, {})
+    swaps = {**renamed, **{new: old for old, new in renamed.items()}}
+    return TOKEN.sub(lambda token: swaps.get(token[0], token[0]), code)
 
 
 def with_answer(text: str, hole: Hole, code: str, above: list[str]) -> str:
@@ -109,8 +127,9 @@ def transplant(folder: Path, files: dict[str, str]) -> tuple[list[str], list[Pat
             or ((named := OWN_HEADER.fullmatch(line)) and folder / named[1] in own)
         ]
         file = next(x for x, text in files.items() if between_markers(text, hole))
-        above += helpers[hole.name]
-        files[file] = with_answer(files[file], hole, answer.code, above)
+        above += [with_new_names(each, folder.name) for each in helpers[hole.name]]
+        code = with_new_names(answer.code, folder.name)
+        files[file] = with_answer(files[file], hole, code, above)
     return [hole.name for hole, _ in answers], own
 
 
@@ -126,11 +145,12 @@ def bring_up_to_date(folder: Path) -> None:
         return
     files = blank_folder(folder.name)
     filled, own = transplant(folder, files)
-    own += [p for p in files_under(folder) if is_the_readers(p.relative_to(folder))]
+    files.update({p.name: with_new_names(read_text(p), folder.name) for p in own})
+    others = [p for p in files_under(folder) if is_the_readers(p.relative_to(folder))]
     names = (folder.with_name(f"{folder.name}.original{n or ''}") for n in count())
     original = next(name for name in names if not name.exists())
     with new_folder(folder, files) as new:
-        for path in own:
+        for path in others:
             copy = new / path.relative_to(folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copy)

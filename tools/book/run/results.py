@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Dict
 
 from book.project import REFERENCE, RESULTS, BookError, read_text, write_text
+from book.run import migration
 from book.run.programs import SCALES, Experiment, timing_method
 
 Record = Dict[str, str]
@@ -82,6 +83,7 @@ def check(record: Record) -> None:
 
 def load(path: Path) -> list[Record]:
     """The rows of a results file, checked; none if there is no such file."""
+    path = migration.stored_at(path)
     if not path.exists():
         return []
     reader = csv.reader(io.StringIO(read_text(path)), strict=True)
@@ -101,7 +103,7 @@ def load(path: Path) -> list[Record]:
             raise ValueError("no rows follow the header")
     except (csv.Error, ValueError) as error:
         raise BookError(f"{path}:{max(reader.line_num, 1)}: {error}") from None
-    return records
+    return [migration.translated(record, path.parent.name) for record in records]
 
 
 def load_attachment(path: Path) -> str:
