@@ -38,7 +38,7 @@ test install: override STUDENT =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
 	profile sanitize pack lint format clean always exercise grade handin html \
-	figures dist lib install uninstall names whole-book
+	figures dist lib install uninstall names whole-book calibrate
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -83,6 +83,9 @@ run: build sim ## run the experiments; ONLY=name for one chapter, FULL=1 for ful
 
 profile: build sim ## record only the counts: the simulator's and Nsight Compute's
 	@$(BOOK) profile
+
+calibrate: build ## measure this card, and fit pp_sgemm's and the profiler's constants to it
+	@$(BOOK) calibrate
 
 report: tangle ## write figures/, report.md, docs/book/ and build/report.pdf; ONLY=name for one chapter
 	@$(BOOK) report

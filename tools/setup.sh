@@ -14,7 +14,7 @@ poppler-utils fontconfig fonts-texgyre fonts-dejavu-core fonts-wqy-microhei"
 testing="python3-pytest python3-pytest-xdist ccache"
 linters="clang-format clang-tidy libomp-dev shellcheck flake8 mypy git eslint
 node-typescript"
-others="libmpich-dev mpich python3-nbclient python3-ipykernel"
+others="libmpich-dev mpich python3-nbclient python3-ipykernel python3-scipy"
 [ "${MINIMAL:-0}" != 0 ] ||
     packages="$packages $typesetting $testing libopenmpi-dev openmpi-bin iproute2 libomp-dev"
 

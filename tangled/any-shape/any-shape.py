@@ -17,7 +17,7 @@ from book.names import (
     times,
 )
 
-SHAPE = "$m \\times n \\times p$"
+SHAPE = "$M \\times K \\times N$"
 FAMILIES = ["direct"] * 4 + ["slices"] * 3 + ["fused"] * 3 + ["halves"] * 4 + ["FP32"]
 
 

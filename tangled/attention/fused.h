@@ -28,33 +28,34 @@ TARGET static inline void multiply(line *out, const line *old_scale,
         out[row].v[part] = tile[row][part];
 }
 
-TARGET static line reweigh(line *s, size_t keys, line *top, line *sum)
+TARGET static line reweigh(line *s, size_t keys, line *running_max, line *sum)
 {
-    // raise the maxima, find the shrink, and weigh the scores
-    line new_top = *top, shrink, new_sum;
+    // raise the maxima, find the rescale, and weigh the scores
+    line new_max = *running_max, rescale, new_sum;
     for (size_t j = 0; j < keys; j++)
         for (int w = 0; w < WIDE; w++)
-            new_top.v[w] = larger(new_top.v[w], s[j].v[w]);
+            new_max.v[w] = larger(new_max.v[w], s[j].v[w]);
     for (int w = 0; w < WIDE; w++) {
-        shrink.v[w] = power_of_two(top->v[w] - new_top.v[w]);
-        new_sum.v[w] = sum->v[w] * shrink.v[w];
+        rescale.v[w] = power_of_two(running_max->v[w] - new_max.v[w]);
+        new_sum.v[w] = sum->v[w] * rescale.v[w];
     }
     for (size_t j = 0; j < keys; j++)
         for (int w = 0; w < WIDE; w++)
-            new_sum.v[w] += s[j].v[w] = power_of_two(s[j].v[w] - new_top.v[w]);
-    *top = new_top, *sum = new_sum;
-    return shrink;
+            new_sum.v[w] += s[j].v[w] = power_of_two(s[j].v[w] - new_max.v[w]);
+    *running_max = new_max, *sum = new_sum;
+    return rescale;
 }
 
 TARGET static void advance(line *panel, const struct block *b, size_t dk,
                            size_t dv)
 {
-    line *top = panel, *sum = top + 1, *q = sum + 1, *r = q + dk;
+    line *running_max = panel, *sum = running_max + 1, *q = sum + 1,
+         *r = q + dk;
     for (size_t j = 0; j < b->keys; j += TALL)
         multiply(b->scores + j, NULL, b->k + j * dk, q, dk);
-    line shrink = reweigh(b->scores, b->keys, top, sum);
+    line rescale = reweigh(b->scores, b->keys, running_max, sum);
     for (size_t d = 0; d < dv; d += TALL)
-        multiply(r + d, &shrink, b->v + d * b->keys, b->scores, b->keys);
+        multiply(r + d, &rescale, b->v + d * b->keys, b->scores, b->keys);
 }
 
 TARGET static void fused(const struct attention *a, size_t group, size_t keys,
@@ -78,8 +79,9 @@ TARGET static void fused(const struct attention *a, size_t group, size_t keys,
         // start the group's panels
         memset(panels, 0, count * height * sizeof(line));
         for (size_t i = 0; i < rows; i++) {
-            line *top = panels + i / PANEL * height, *q = top + 2;
-            top->query[i % PANEL] = -INFINITY;
+            line *running_max = panels + i / PANEL * height,
+                 *q = running_max + 2;
+            running_max->query[i % PANEL] = -INFINITY;
             for (size_t t = 0; t < dk; t++)
                 q[t].query[i % PANEL] = a->q[(i0 + i) * dk + t] * scale;
         }

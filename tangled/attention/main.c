@@ -1,6 +1,6 @@
 // Tangled from the chapter attention; edit that.
 #include "attention/case.h"
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 #include "attention/pytorch.h"
 #include "harness/course.h"
 #include "harness/gpu.h"

@@ -14,16 +14,16 @@ static size_t known_row(const struct job *job, size_t which)
 static void reference_row(double *r, const double *q, const struct attention *a)
 {
     long double *s = allocate(a->n + a->dv, sizeof *s), *sums = s + a->n;
-    long double top = -INFINITY, sum = 0;
+    long double row_max = -INFINITY, sum = 0;
     for (size_t j = 0; j < a->n; j++) {
         long double dot = 0;
         for (size_t t = 0; t < a->dk; t++)
             dot += (long double)q[t] * a->k[j * a->dk + t];
-        top = fmaxl(top, s[j] = dot / sqrtl(a->dk));
+        row_max = fmaxl(row_max, s[j] = dot / sqrtl(a->dk));
     }
     memset(sums, 0, a->dv * sizeof *sums);
     for (size_t j = 0; j < a->n; j++) {
-        long double weight = expl(s[j] - top);
+        long double weight = expl(s[j] - row_max);
         sum += weight;
         for (size_t d = 0; d < a->dv; d++)
             sums[d] += weight * a->v[j * a->dv + d];

@@ -43,14 +43,14 @@ staged_of_copy = of_copy(gpu.gpu_staged)
 staging_pays = claim(gpu.gpu_staged.rate > 1.3 * gpu.gpu_transposed.rate)
 
 
-def passes(r: Row) -> int:
+def wavefronts(r: Row) -> int:
     return int(r.shared_load_passes + r.shared_store_passes)
 
 
 def totals(kernels: Rows) -> tuple[object, ...]:
     requests = sum(r.load_requests + r.store_requests for r in kernels)
     sectors = sum(r.load_sectors + r.store_sectors for r in kernels)
-    shared = sum(map(passes, kernels))
+    shared = sum(map(wavefronts, kernels))
     return f"`{kernels.first.rung}`", requests, sectors, sectors // requests, shared
 
 
@@ -58,7 +58,7 @@ wide_asks_for_least = claim(
     4 * counts.gpu_wide.load_requests == counts.gpu_staged.load_requests
     and counts.gpu_wide.load_sectors == 8 * counts.first.dims[0]
 )
-wide_has_no_conflicts = claim(passes(counts.gpu_wide) == 8 * counts.first.dims[0])
+wide_has_no_conflicts = claim(wavefronts(counts.gpu_wide) == 8 * counts.first.dims[0])
 counts_table = table(
     "counts",
     counts,

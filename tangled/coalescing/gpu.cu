@@ -37,20 +37,20 @@ static __global__ void transpose_directly(float *at, const float *a,
 
 static __global__ void staged(float *b, const float *a, size_t rows)
 {
-    __shared__ float patch[BLOCK][16 + 1];
+    __shared__ float tile[BLOCK][16 + 1];
     size_t t = threadIdx.x, top = (size_t)blockIdx.x * BLOCK;
     float accum = 0;
     for (size_t j0 = 0; j0 < WIDTH; j0 += 16) {
-        // for each element of the patch that this thread moves
+        // for each element of the tile that this thread moves
         for (size_t i = t / 16; i < BLOCK && top + i < rows; i += BLOCK / 16)
-            patch[i][t % 16] = a[(top + i) * WIDTH + j0 + t % 16];
+            tile[i][t % 16] = a[(top + i) * WIDTH + j0 + t % 16];
         __syncthreads();
         for (int j = 0; j < 16 && top + t < rows; j++)
-            patch[t][j] = advance(accum, patch[t][j]);
+            tile[t][j] = advance(accum, tile[t][j]);
         __syncthreads();
-        // for each element of the patch that this thread moves
+        // for each element of the tile that this thread moves
         for (size_t i = t / 16; i < BLOCK && top + i < rows; i += BLOCK / 16)
-            b[(top + i) * WIDTH + j0 + t % 16] = patch[i][t % 16];
+            b[(top + i) * WIDTH + j0 + t % 16] = tile[i][t % 16];
     }
 }
 
@@ -58,29 +58,29 @@ constexpr int ROWS = 64, QUADS = WIDTH / 4;
 
 static __global__ void wide(float4 *b, const float4 *a, size_t rows)
 {
-    __shared__ float4 patch[ROWS][QUADS + 1];
+    __shared__ float4 tile[ROWS][QUADS + 1];
     size_t first = (size_t)blockIdx.x * ROWS * QUADS, last = rows * QUADS - 1;
     unsigned t = threadIdx.x;
 #pragma unroll
     for (unsigned turn = 0, e = t; turn < QUADS; turn++, e += ROWS)
-        patch[e / QUADS][e % QUADS] = a[min(first + e, last)];
+        tile[e / QUADS][e % QUADS] = a[min(first + e, last)];
     __syncthreads();
     // advance this thread's row, four floats at a time
     float accum = 0;
 #pragma unroll 4
     for (int q = 0; q < QUADS; q++) {
-        float4 v = patch[t][q];
+        float4 v = tile[t][q];
         v.x = advance(accum, v.x);
         v.y = advance(accum, v.y);
         v.z = advance(accum, v.z);
         v.w = advance(accum, v.w);
-        patch[t][q] = v;
+        tile[t][q] = v;
     }
     __syncthreads();
 #pragma unroll
     for (unsigned turn = 0, e = t; turn < QUADS; turn++, e += ROWS)
         if (first + e <= last)
-            b[first + e] = patch[e / QUADS][e % QUADS];
+            b[first + e] = tile[e / QUADS][e % QUADS];
 }
 
 extern "C" void gpu_transposed(struct job *job)

@@ -113,8 +113,19 @@ extern "C" void gpu_blocks(struct job *job)
     nothing<<<job->operations, knob("threads")>>>();
 }
 
+// This one also records what is needed to turn seconds into cycles.
 extern "C" void gpu_launches(struct job *job)
 {
+    auto ask = [](cudaDeviceAttr which) {
+        int answer = 0;
+        CUDA(cudaDeviceGetAttribute(&answer, which, 0));
+        return (double)answer;
+    };
+    static const double hertz = 1e3 * ask(cudaDevAttrClockRate);
+    static const double bus = 2e3 * ask(cudaDevAttrMemoryClockRate) *
+                              ask(cudaDevAttrGlobalMemoryBusWidth) / 8;
+    note_library("%d SMs, %.0f Hz, %.0f B/s", gpu_multiprocessors(), hertz,
+                 bus);
     for (size_t n = 0; n < smaller(job->operations, 1000); n++)
         nothing<<<1, 32>>>();
 }

@@ -23,12 +23,12 @@ struct key {
 // The logarithm of the sum of the exponentials, with every score pushed.
 static long double log_sum(const struct key *keys, size_t n, double push)
 {
-    long double top = -INFINITY, sum = 0;
+    long double row_max = -INFINITY, sum = 0;
     for (size_t j = 0; j < n; j++)
-        top = fmaxl(top, keys[j].score + push * keys[j].size);
+        row_max = fmaxl(row_max, keys[j].score + push * keys[j].size);
     for (size_t j = 0; j < n; j++)
-        sum += expl(keys[j].score + push * keys[j].size - top);
-    return top + logl(sum);
+        sum += expl(keys[j].score + push * keys[j].size - row_max);
+    return row_max + logl(sum);
 }
 
 static void weigh(struct key *keys, size_t n, const double *pushes)

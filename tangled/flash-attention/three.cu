@@ -19,15 +19,15 @@ __device__ Real across_block(Real x, Join join)
 
 template <typename Real> __global__ void in_passes(Real *scores, unsigned n)
 {
-    Real *row = scores + (size_t)blockIdx.x * n, top = -INFINITY, sum = 0;
+    Real *row = scores + (size_t)blockIdx.x * n, row_max = -INFINITY, sum = 0;
     for (unsigned j = threadIdx.x; j < n; j += blockDim.x)
-        top = max(top, row[j]);
-    top = across_block(top, larger());
+        row_max = max(row_max, row[j]);
+    row_max = across_block(row_max, larger());
     for (unsigned j = threadIdx.x; j < n; j += blockDim.x)
-        sum += two_to(row[j] - top);
+        sum += two_to(row[j] - row_max);
     Real share = 1 / across_block(sum, added());
     for (unsigned j = threadIdx.x; j < n; j += blockDim.x)
-        row[j] = two_to(row[j] - top) * share;
+        row[j] = two_to(row[j] - row_max) * share;
 }
 
 constexpr int HELD = 16;
@@ -37,14 +37,14 @@ __global__ void __launch_bounds__(1024) in_registers(Real *scores, unsigned n)
 {
     Real *row = scores + (size_t)blockIdx.x * n, x[HELD];
     // load a row, weigh it, and store it
-    Real top = -INFINITY, sum = 0;
+    Real row_max = -INFINITY, sum = 0;
     for (unsigned e = 0, j = threadIdx.x; e < HELD; e++, j += blockDim.x)
         x[e] = j < n ? row[j] : -INFINITY;
     for (Real score : x)
-        top = max(top, score);
-    top = across_block(top, larger());
+        row_max = max(row_max, score);
+    row_max = across_block(row_max, larger());
     for (Real &score : x)
-        sum += score = two_to(score - top);
+        sum += score = two_to(score - row_max);
     Real share = 1 / across_block(sum, added());
     for (unsigned e = 0, j = threadIdx.x; e < HELD; e++, j += blockDim.x)
         if (j < n)
@@ -70,7 +70,7 @@ template <typename T> __global__ void read_weights(heads h, const real<T> *all)
     real<T> r[4][8] = {};
     for (unsigned j0 = 0; j0 < h.n; j0 += KEYS) {
         stage<KEYS>(w, all, at.head, at.i0, h.m, j0, h.n);
-        mix_tile<T>(r, w, h, at, j0);
+        pv_tile<T>(r, w, h, at, j0);
     }
     store_tile<T>(r, h, at);
 }

@@ -69,7 +69,6 @@ domain decomposition
 don't-look bits
 double buffering
 `__dp4a` @ matrix-chain/Four
-draining: drain, draining
 eager and rendezvous protocols: eager, rendezvous
 efficiency
 embarrassingly parallel
@@ -151,7 +150,7 @@ packing: pack, packing
 padding, against conflicts: *padding*, spare column, spare floats
 pageable memory: pageable
 partitioning @ histogram/Partitioning
-patch -> register tile
+promotion: promote
 PCIe
 persistent kernel: persistent
 pinned memory: pinned

@@ -7,11 +7,11 @@
 cublasHandle_t cublas(); // also records the library's version and mode
 void check_cublas(cublasStatus_t status);
 
-// C = A B, where A is m by n and B is n by p.
-inline void cublas_by_rows(float *c, const float *a, const float *b, int m,
-                           int n, int p)
+// C = A B, where A is M by K and B is K by N.
+inline void cublas_by_rows(float *c, const float *a, const float *b, int M,
+                           int K, int N)
 {
     const float one = 1, zero = 0;
-    check_cublas(cublasSgemm(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, p, m, n, &one,
-                             b, p, a, n, &zero, c, p));
+    check_cublas(cublasSgemm(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, N, M, K, &one,
+                             b, N, a, K, &zero, c, N));
 }

@@ -60,7 +60,7 @@ struct extra { // an option --name VALUE of one program
 
 struct problem {
     const char *name, *about;
-    const char *dimensions;    // their names, such as "m n p"
+    const char *dimensions;    // their names, such as "M K N"
     size_t largest;            // the most that any one of them may be
     const char *usual[2];      // the default size for each device
     const char *small, *large; // sizes to check, separated by commas

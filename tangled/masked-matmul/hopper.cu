@@ -7,25 +7,11 @@ constexpr int TERMS = 512, PARTS = 3;      // of the table in shared memory
 constexpr size_t STEP_ROWS = PARTS * 128L; // 16-byte rows for one instruction
 constexpr unsigned TWO_ONES = 0x3f803f80;
 
-static __device__ void multiply_add(float *d, const unsigned *a, const uint4 *b)
+static __device__ void multiply_add(float (&sums)[96], const unsigned *a,
+                                    const uint4 *b)
 {
     uint64_t address = __cvta_generic_to_shared(b) / 16;
-    uint64_t descriptor = address | 8UL << 16 | 16UL << 32;
-    // clang-format off
-    asm volatile("wgmma.mma_async.sync.aligned.m64n192k16.f32.bf16.bf16 {"
-                 TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8)
-                 "%90,%91,%92,%93,%94,%95},"
-                 "{%96,%97,%98,%99}, %100, 1, 1, 1, 0;"
-                 : SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48),
-                   SIXTEEN(64), SIXTEEN(80)
-                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(descriptor));
-    // clang-format on
-}
-
-static __device__ void pin(unsigned (&a)[4][4])
-{
-    for (int e = 0; e < 16; e++)
-        asm volatile("" : "+r"(a[e / 4][e % 4]));
+    wgmma<BF16, true>(sums, a, address | 8UL << 16 | 16UL << 32);
 }
 
 template <bool WIDE>
@@ -111,7 +97,7 @@ __global__ void __launch_bounds__(GROUPS * 128, 1)
         else
             build<false>(to, a, b, k, left);
     }
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    publish_to_async_proxy();
     __syncthreads();
     for (; i - row_in_tile < g.m; i += stride) {
         float sums[96] = {};

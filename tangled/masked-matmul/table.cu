@@ -23,7 +23,7 @@ __global__ void __launch_bounds__(128, 3)
     unsigned across = width / 64;
     size_t i0 = (size_t)(blockIdx.x / across) * 128 + threadIdx.x / 8 * 8L;
     unsigned j0 = blockIdx.x % across * 64 + threadIdx.x % 8 * 4;
-    float patch[8][8] = {};
+    float acc[8][8] = {};
     for (size_t q0 = 0; q0 < g.n; q0 += 16) {
         uint4 bytes[8];
 #pragma unroll
@@ -39,15 +39,15 @@ __global__ void __launch_bounds__(128, 3)
             for (int r = 0; r < 8; r++)
                 if (word_of(bytes[r], e / 4) & 0xffU << e % 4 * 8)
                     for (int s = 0; s < 8; s++)
-                        patch[r][s] += terms[s];
+                        acc[r][s] += terms[s];
         }
     }
-    // write the patch to Y
+    // write the register tile to Y
     size_t columns = g.k * g.k;
 #pragma unroll
     for (int e = 0; e < 16; e++) {
         size_t i = i0 + e / 2, j = j0 + e % 2 * 32;
-        const float *v = &patch[e / 2][e % 2 * 4L];
+        const float *v = &acc[e / 2][e % 2 * 4L];
         if (i >= g.m || j >= columns)
             continue;
         if (WIDE)

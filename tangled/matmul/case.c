@@ -44,13 +44,13 @@ static struct job *read_case(const char *folder)
     if (!has_output)
         fputs("no output.raw: checking against a product in doubles\n", stderr);
     struct job *job = open_job(size);
-    float *expected = job->expected = allocate(job->m * job->p, sizeof(float));
+    float *expected = job->expected = allocate(job->M * job->N, sizeof(float));
     matrix_read(&a, job->a);
     matrix_read(&b, job->b);
     if (has_output)
         matrix_read(&c, expected);
-    for (size_t e = 0; !has_output && e < job->m * job->p; e++)
-        expected[e] = (float)exact_entry(job, e / job->p, e % job->p).value;
+    for (size_t e = 0; !has_output && e < job->M * job->N; e++)
+        expected[e] = (float)exact_entry(job, e / job->N, e % job->N).value;
     return ready_job(job);
 }
 
@@ -58,22 +58,22 @@ struct verdict check_case(struct job *job)
 {
     // compare the product with the expected one
     struct verdict v = {.right = true};
-    for (size_t i = 0; i < job->m && v.right; i++)
-        for (size_t j = 0; j < job->p && v.right; j++) {
-            double c = job->c[i * job->p + j],
-                   wanted = job->expected[i * job->p + j];
+    for (size_t i = 0; i < job->M && v.right; i++)
+        for (size_t j = 0; j < job->N && v.right; j++) {
+            double c = job->c[i * job->N + j],
+                   wanted = job->expected[i * job->N + j];
             double error = fabs(c - wanted), u = UNIT_ROUNDOFF,
-                   n = (double)job->n;
+                   K = (double)job->K;
             v.error = fmax(v.error, error);
             if (!(error < 0.005) &&
-                !(error <= 2 * sqrt(n) * u * exact_entry(job, i, j).magnitudes))
+                !(error <= 2 * sqrt(K) * u * exact_entry(job, i, j).magnitudes))
                 v = wrong_entry(i, j, c, wanted);
         }
     bool first = !result;
     if (first)
-        result = allocate(job->m * job->p, sizeof(float));
+        result = allocate(job->M * job->N, sizeof(float));
     if (first || v.right)
-        memcpy(result, job->c, job->m * job->p * sizeof(float));
+        memcpy(result, job->c, job->M * job->N * sizeof(float));
     return v;
 }
 
@@ -93,9 +93,9 @@ static bool run_case(const char *folder)
             folder);
     }
     struct job *job = read_case(folder);
-    bool right = climb(job, (size_t[]){job->m, job->n, job->p}, label);
+    bool right = climb(job, (size_t[]){job->M, job->K, job->N}, label);
     if (result)
-        matrix_write(join(path, folder, "result.raw"), result, job->m, job->p);
+        matrix_write(join(path, folder, "result.raw"), result, job->M, job->N);
     free(result);
     result = NULL;
     free(job->expected);

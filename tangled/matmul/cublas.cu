@@ -4,5 +4,5 @@
 
 void multiply_cublas(struct job *j)
 {
-    cublas_by_rows(j->gpu_c, j->gpu_a, j->gpu_b, j->m, j->n, j->p);
+    cublas_by_rows(j->gpu_c, j->gpu_a, j->gpu_b, j->M, j->K, j->N);
 }

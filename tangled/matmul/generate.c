@@ -22,15 +22,15 @@ static void write_scaled(const char *folder, const char *name, const int *whole,
 
 const char *write_case(int number)
 {
-    size_t m = shapes[number][0], n = shapes[number][1], p = shapes[number][2];
-    int *a = allocate(m * n + n * p + m * p, sizeof *a);
-    int *b = a + m * n, *c = b + n * p;
-    for (size_t e = 0; e < m * n + n * p; e++)
+    size_t M = shapes[number][0], K = shapes[number][1], N = shapes[number][2];
+    int *a = allocate(M * K + K * N + M * N, sizeof *a);
+    int *b = a + M * K, *c = b + K * N;
+    for (size_t e = 0; e < M * K + K * N; e++)
         a[e] = (int)(random_bits(number, e) % 41);
-    for (size_t e = 0; e < m * p; e++) {
+    for (size_t e = 0; e < M * N; e++) {
         c[e] = 0;
-        for (size_t k = 0; k < n; k++)
-            c[e] += a[e / p * n + k] * b[k * p + e % p];
+        for (size_t k = 0; k < K; k++)
+            c[e] += a[e / N * K + k] * b[k * N + e % N];
     }
     // make the folder and write the three files
     static char folder[32];
@@ -38,9 +38,9 @@ const char *write_case(int number)
     mkdir("build", 0777);
     mkdir("build/cases", 0777);
     mkdir(folder, 0777);
-    write_scaled(folder, "input0.raw", a, m, n, 10);
-    write_scaled(folder, "input1.raw", b, n, p, 10);
-    write_scaled(folder, "output.raw", c, m, p, 100);
+    write_scaled(folder, "input0.raw", a, M, K, 10);
+    write_scaled(folder, "input1.raw", b, K, N, 10);
+    write_scaled(folder, "output.raw", c, M, N, 100);
     free(a);
     return folder;
 }

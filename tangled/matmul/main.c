@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 {
     static const struct problem problem = {
         .name = "matmul",
-        .about = "Multiplies A (m by n) and B (n by p). GPU times include "
+        .about = "Multiplies A (M by K) and B (K by N). GPU times include "
                  "the transfers.\nCASE is a number from 0 to 9, or a folder "
                  "that holds input0.raw, input1.raw\nand perhaps output.raw. "
                  "The product goes to result.raw beside them.",

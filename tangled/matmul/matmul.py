@@ -131,7 +131,7 @@ cases_table = table(
     cases,
     [
         "Case",
-        "$m \\times n \\times p$",
+        "$M \\times K \\times N$",
         "Naive CPU",
         "Blocked CPU",
         "Parallel CPU",
@@ -161,7 +161,7 @@ cpu_cases_table = table(
     cases.where(device="cpu"),
     [
         "Case",
-        "$m \\times n \\times p$",
+        "$M \\times K \\times N$",
         "Best block",
         "Blocked vs naive",
         "Threads",

@@ -5,10 +5,10 @@
 
 void cpu_openblas(struct job *job)
 {
-    int m = (int)job->m, n = (int)job->n, p = (int)job->p;
+    int M = (int)job->M, K = (int)job->K, N = (int)job->N;
     if (openblas_get_num_threads() != omp_get_max_threads())
         openblas_set_num_threads(omp_get_max_threads());
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, p, n, 1, job->a,
-                n, job->b, p, 0, job->c, p);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, M, N, K, 1, job->a,
+                K, job->b, N, 0, job->c, N);
     note_library("%s", openblas_get_config());
 }

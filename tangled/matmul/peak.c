@@ -4,5 +4,5 @@
 
 void cpu_peak(struct job *job)
 {
-    pp_cpu_multiply_adds(FP32, job->m * job->n * job->p, CHAINS);
+    pp_cpu_multiply_adds(FP32, job->M * job->K * job->N, CHAINS);
 }

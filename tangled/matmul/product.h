@@ -40,7 +40,7 @@ C_LINKAGE void multiply_tiled(struct job *);
 C_LINKAGE void multiply_cublas(struct job *);
 
 #define PRODUCT_PROBLEM                                                   \
-    .dimensions = "m n p", .largest = INT32_MAX,                          \
+    .dimensions = "M K N", .largest = INT32_MAX,                          \
     .small = "1x1x1,2x3x5,35x79x19,64x32x64,131x12x132,7x36x130,300x1x2," \
              "1x700x1",                                                   \
     .large = "9000001x3x2,2x3x9000001,1021x1031x1033,46349x1x46349,"      \

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
-static struct probe probe_row(const float *row, const float *signs, size_t p)
+static struct probe probe_row(const float *row, const float *signs, size_t N)
 {
     struct probe result = {0};
-    for (size_t j = 0; j < p; j++) {
+    for (size_t j = 0; j < N; j++) {
         result.sum += (double)row[j] * signs[j];
         result.squares += (double)row[j] * row[j];
     }
@@ -16,8 +16,8 @@ static struct probe probe_row(const float *row, const float *signs, size_t p)
 struct exact exact_entry(const struct job *job, size_t i, size_t j)
 {
     struct exact e = {0};
-    for (size_t k = 0; k < job->n; k++) {
-        double term = (double)job->a[i * job->n + k] * job->b[k * job->p + j];
+    for (size_t k = 0; k < job->K; k++) {
+        double term = (double)job->a[i * job->K + k] * job->b[k * job->N + j];
         e.value += term;
         e.magnitudes += fabs(term);
         e.squares += term * term;
@@ -27,30 +27,30 @@ struct exact exact_entry(const struct job *job, size_t i, size_t j)
 
 static double allowance(const struct job *job, double sigma_squared)
 {
-    return 4 * UNIT_ROUNDOFF * sqrt((double)job->n * sigma_squared);
+    return 4 * UNIT_ROUNDOFF * sqrt((double)job->K * sigma_squared);
 }
 
 void product_reference(struct job *job)
 {
-    size_t m = job->m, n = job->n, p = job->p;
+    size_t M = job->M, K = job->K, N = job->N;
     // compute the sampled entries
-    size_t rows = smaller(m, 128), columns = smaller(p, 128);
-#pragma omp parallel for if (rows * columns * n > 65536)
+    size_t rows = smaller(M, 128), columns = smaller(N, 128);
+#pragma omp parallel for if (rows * columns * K > 65536)
     for (size_t s = 0; s < rows * columns; s++) {
-        size_t i = rows > 1 ? s / columns * (m - 1) / (rows - 1) : 0;
-        size_t j = columns > 1 ? s % columns * (p - 1) / (columns - 1) : 0;
+        size_t i = rows > 1 ? s / columns * (M - 1) / (rows - 1) : 0;
+        size_t j = columns > 1 ? s % columns * (N - 1) / (columns - 1) : 0;
         job->samples[s] = (struct sample){i, j, exact_entry(job, i, j)};
     }
     // multiply the signs by B, and that by A
     struct probe *of_b = job->of_b;
-#pragma omp parallel for if (n * p > 65536)
-    for (size_t k = 0; k < n; k++)
-        of_b[k] = probe_row(job->b + k * p, job->signs, p);
-#pragma omp parallel for if (m * n > 65536)
-    for (size_t i = 0; i < m; i++) {
+#pragma omp parallel for if (K * N > 65536)
+    for (size_t k = 0; k < K; k++)
+        of_b[k] = probe_row(job->b + k * N, job->signs, N);
+#pragma omp parallel for if (M * K > 65536)
+    for (size_t i = 0; i < M; i++) {
         struct probe row = {0};
-        for (size_t k = 0; k < n; k++) {
-            double a = job->a[i * n + k];
+        for (size_t k = 0; k < K; k++) {
+            double a = job->a[i * K + k];
             row.sum += a * of_b[k].sum;
             row.squares += a * a * of_b[k].squares;
         }
@@ -63,10 +63,10 @@ struct verdict product_check(struct job *job, const struct rung *rung)
     (void)rung; // one standard for all
     // test the sampled entries
     double errors = 0, values = 0, squares = 0;
-    for (size_t s = 0; s < smaller(job->m, 128) * smaller(job->p, 128); s++) {
+    for (size_t s = 0; s < smaller(job->M, 128) * smaller(job->N, 128); s++) {
         const struct sample *at = &job->samples[s];
-        double c = job->c[at->i * job->p + at->j], error = c - at->exact.value;
-        double bound = (double)job->n * UNIT_ROUNDOFF * at->exact.magnitudes;
+        double c = job->c[at->i * job->N + at->j], error = c - at->exact.value;
+        double bound = (double)job->K * UNIT_ROUNDOFF * at->exact.magnitudes;
         if (!(fabs(error) <= bound))
             return wrong_entry(at->i, at->j, c, at->exact.value);
         errors += error * error;
@@ -80,15 +80,15 @@ struct verdict product_check(struct job *job, const struct rung *rung)
         return v;
     }
     // test every row against the probe
-    size_t bad = job->m;
-#pragma omp parallel for reduction(min : bad) if (job->m * job->p > 65536)
-    for (size_t i = 0; i < job->m; i++) {
-        struct probe got = probe_row(job->c + i * job->p, job->signs, job->p);
+    size_t bad = job->M;
+#pragma omp parallel for reduction(min : bad) if (job->M * job->N > 65536)
+    for (size_t i = 0; i < job->M; i++) {
+        struct probe got = probe_row(job->c + i * job->N, job->signs, job->N);
         double limit = 2 * allowance(job, got.squares + job->rows[i].squares);
         if (!(fabs(got.sum - job->rows[i].sum) <= limit && isfinite(limit)))
             bad = smaller(bad, i);
     }
-    v.right = bad == job->m;
+    v.right = bad == job->M;
     snprintf(v.why, sizeof v.why, "row %zu of C holds a wrong entry", bad);
     return v;
 }

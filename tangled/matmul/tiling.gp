@@ -7,7 +7,7 @@ eval box(1, 2, 1, 1, blue);        eval box(7, 2, 1, 1, orange)
 set arrow from 2.15, 2.5 to 3.6, 2.5 filled
 set arrow from 7.5, 1.85 to 7.5, 0.4 filled
 set label "×" at 4.5, 2 center; set label "=" at 9.5, 2 center
-set label "A (m × n)" at 2, -0.5 center
-set label "B (n × p)" at 7, -0.5 center
-set label "C (m × p)" at 12, -0.5 center
+set label "A (M × K)" at 2, -0.5 center
+set label "B (K × N)" at 7, -0.5 center
+set label "C (M × N)" at 12, -0.5 center
 plot [-0.2:14.2] [-0.9:4.1] -99

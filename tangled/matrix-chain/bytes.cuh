@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(256) multiply(struct product p)
         Engine::add(sums, slice + warp_i * Engine::PITCH,
                     slice + (64 * DIGITS + warp_j) * Engine::PITCH);
     }
-    // join the digits, and store the patch
+    // join the digits, and store the register tile
 #pragma unroll
     for (int turn = 0; turn < 4; turn++) {
         int i = i0 + warp_i + 8 * turn + Engine::row();

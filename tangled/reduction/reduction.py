@@ -64,11 +64,11 @@ tree_of_read = of_read(big.gpu_tree)
 counts = results("counts")
 
 
-def passes(r: Row) -> int:
+def wavefronts(r: Row) -> int:
     return int(r.shared_load_passes + r.shared_store_passes)
 
 
-fewer_passes = times(passes(counts.gpu_tree) / passes(counts.gpu_shuffled))
+fewer_wavefronts = times(wavefronts(counts.gpu_tree) / wavefronts(counts.gpu_shuffled))
 shuffles_gain_nothing = claim(0.9 < big.gpu_shuffled.rate / big.gpu_tree.rate < 1.1)
 time_of_a_block = seconds(big.gpu_shuffled.seconds * 256 / big_n)
 time_of_an_atomic = seconds(big.gpu_atomic.seconds / big_n)

@@ -7,11 +7,11 @@
 template <typename Kernel>
 void launch_on_tiles(Kernel kernel, dim3 block, size_t side, struct job *job)
 {
-    size_t m = job->m, n = job->n, p = job->p, band = band_height(side);
-    for (size_t top = 0; top < m; top += band) {
-        size_t rows = smaller(band, m - top);
-        dim3 grid(tiles_in(p, side), tiles_in(rows, side));
-        kernel<<<grid, block>>>(job->gpu_c + top * p, job->gpu_a + top * n,
-                                job->gpu_b, rows, n, p);
+    size_t M = job->M, K = job->K, N = job->N, band = band_height(side);
+    for (size_t top = 0; top < M; top += band) {
+        size_t rows = smaller(band, M - top);
+        dim3 grid(tiles_in(N, side), tiles_in(rows, side));
+        kernel<<<grid, block>>>(job->gpu_c + top * N, job->gpu_a + top * K,
+                                job->gpu_b, rows, K, N);
     }
 }

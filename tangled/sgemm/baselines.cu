@@ -5,7 +5,7 @@
 
 extern "C" void gpu_peak(struct job *job)
 {
-    require_success(pp_gpu_multiply_adds(FP32, job->m * job->n * job->p));
+    require_success(pp_gpu_multiply_adds(FP32, job->M * job->K * job->N));
 }
 
 extern "C" void gpu_naive(struct job *job)

@@ -6,12 +6,12 @@
 static void multiply_in_two(struct product g, struct blocks size)
 {
     struct product left = g, right = g;
-    left.p = g.p / 2, left.alpha = -1;
-    right.p -= left.p, right.b += left.p, right.c += left.p;
+    left.N = g.N / 2, left.alpha = -1;
+    right.N -= left.N, right.b += left.N, right.c += left.N;
     require_success(pp_multiply_packed(&left, size, chosen_vectors()));
     require_success(pp_multiply_packed(&right, size, chosen_vectors()));
-    for (size_t i = 0; i < g.m; i++)
-        for (size_t j = 0; j < left.p; j++)
+    for (size_t i = 0; i < g.M; i++)
+        for (size_t j = 0; j < left.N; j++)
             g.c[i * g.ldc + j] *= -1;
 }
 
@@ -32,10 +32,10 @@ static bool widest_are_chosen(void)
 
 static void call_library(struct job *job)
 {
-    size_t m = job->m, n = job->n, p = job->p;
+    size_t M = job->M, K = job->K, N = job->N;
     note_chosen_vectors();
-    require_success(pp_sgemm_cpu(false, false, m, p, n, 1, job->a, n, job->b, p,
-                                 0, job->c, p));
+    require_success(pp_sgemm_cpu(false, false, M, N, K, 1, job->a, K, job->b, N,
+                                 0, job->c, N));
 }
 
 void cpu_registers(struct job *job)
@@ -47,14 +47,14 @@ void cpu_registers(struct job *job)
 
 void cpu_packed(struct job *job)
 {
-    multiply_in(job, (struct blocks){1, job->n, job->p});
+    multiply_in(job, (struct blocks){1, job->K, job->N});
 }
 
 void cpu_cached(struct job *job)
 {
     struct blocks size = {BLOCK_ROWS, knob("terms"), knob("columns")};
     bool usual = size.terms == BLOCK_TERMS && size.columns == BLOCK_COLUMNS;
-    if (usual && !is_thin(job->m, job->p) && widest_are_chosen())
+    if (usual && !is_thin(job->M, job->N) && widest_are_chosen())
         call_library(job);
     else
         multiply_in(job, size);
@@ -64,7 +64,7 @@ void cpu_apart(struct job *job)
 {
     struct product g = product_of(job, CPU);
     note_chosen_vectors();
-    if (is_thin(job->m, job->p) && widest_are_chosen())
+    if (is_thin(job->M, job->N) && widest_are_chosen())
         call_library(job);
     else
         require_success(pp_multiply_apart(&g, chosen_vectors()));

@@ -16,25 +16,25 @@ static inline void copy_row(float *to, size_t length, const float *matrix,
             to[e] = e < left ? matrix[at + e] : 0;
 }
 
-static void step(const struct job *job, float patch[R][R], size_t i0, size_t j0,
+static void step(const struct job *job, float acc[R][R], size_t i0, size_t j0,
                  size_t k0)
 {
-    if (i0 >= job->m || j0 >= job->p)
+    if (i0 >= job->M || j0 >= job->N)
         return;
     // copy the buffers, with zeros past the edges
-    size_t m = job->m, n = job->n, p = job->p;
+    size_t M = job->M, K = job->K, N = job->N;
     float of_a[R][T], of_b[T][R];
     for (size_t r = 0; r < R; r++)
-        copy_row(of_a[r], T, job->a, (i0 + r) * n + k0,
-                 i0 + r < m ? n - k0 : 0);
+        copy_row(of_a[r], T, job->a, (i0 + r) * K + k0,
+                 i0 + r < M ? K - k0 : 0);
     for (size_t k = 0; k < T; k++)
-        copy_row(of_b[k], R, job->b, (k0 + k) * p + j0,
-                 k0 + k < n ? p - j0 : 0);
+        copy_row(of_b[k], R, job->b, (k0 + k) * N + j0,
+                 k0 + k < K ? N - j0 : 0);
     for (size_t r = 0; r < R; r++)
 #pragma omp simd
         for (size_t s = 0; s < R; s++)
             for (size_t k = 0; k < T; k++)
-                patch[r][s] += of_a[r][k] * of_b[k][s];
+                acc[r][s] += of_a[r][k] * of_b[k][s];
 }
 
 void cpu_plain(struct job *job)
@@ -44,21 +44,21 @@ void cpu_plain(struct job *job)
 
 void cpu_transposed(struct job *job)
 {
-    size_t m = job->m, n = job->n, p = job->p;
-    float *bt = allocate(p * n, sizeof(float));
+    size_t M = job->M, K = job->K, N = job->N;
+    float *bt = allocate(N * K, sizeof(float));
 #pragma omp parallel for
-    for (size_t j = 0; j < p; j++) {
-        for (size_t k = 0; k < n; k++)
-            bt[j * n + k] = job->b[k * p + j];
+    for (size_t j = 0; j < N; j++) {
+        for (size_t k = 0; k < K; k++)
+            bt[j * K + k] = job->b[k * N + j];
     }
     // multiply rows of A by rows of bt
 #pragma omp parallel for
-    for (size_t i = 0; i < m; i++)
-        for (size_t j = 0; j < p; j++) {
+    for (size_t i = 0; i < M; i++)
+        for (size_t j = 0; j < N; j++) {
             float sum = 0;
-            for (size_t k = 0; k < n; k++)
-                sum += job->a[i * n + k] * bt[j * n + k];
-            job->c[i * p + j] = sum;
+            for (size_t k = 0; k < K; k++)
+                sum += job->a[i * K + k] * bt[j * K + k];
+            job->c[i * N + j] = sum;
         }
     free(bt);
 }
@@ -66,17 +66,17 @@ void cpu_transposed(struct job *job)
 void cpu_tiled(struct job *job)
 {
 #pragma omp parallel for collapse(2)
-    for (size_t i0 = 0; i0 < job->m; i0 += T * R)
-        for (size_t j0 = 0; j0 < job->p; j0 += T * R) {
-            float patches[T][T][R][R] = {0};
-            for (size_t k0 = 0; k0 < job->n; k0 += T)
+    for (size_t i0 = 0; i0 < job->M; i0 += T * R)
+        for (size_t j0 = 0; j0 < job->N; j0 += T * R) {
+            float acc[T][T][R][R] = {0};
+            for (size_t k0 = 0; k0 < job->K; k0 += T)
                 for (size_t y = 0; y < T; y++)
                     for (size_t x = 0; x < T; x++)
-                        step(job, patches[y][x], i0 + y * R, j0 + x * R, k0);
-            // write the patches to C
-            for (size_t i = 0; i < smaller(T * R, job->m - i0); i++)
-                for (size_t j = 0; j < smaller(T * R, job->p - j0); j++)
-                    job->c[(i0 + i) * job->p + j0 + j] =
-                        patches[i / R][j / R][i % R][j % R];
+                        step(job, acc[y][x], i0 + y * R, j0 + x * R, k0);
+            // write the register tiles to C
+            for (size_t i = 0; i < smaller(T * R, job->M - i0); i++)
+                for (size_t j = 0; j < smaller(T * R, job->N - j0); j++)
+                    job->c[(i0 + i) * job->N + j0 + j] =
+                        acc[i / R][j / R][i % R][j % R];
         }
 }

@@ -9,14 +9,14 @@ enum { NEEDS_A_VECTOR = 1 };
 static const char *declines(const struct rung *rung, const size_t *size)
 {
     bool vector = size[0] == 1 || size[2] == 1;
-    return rung->kind == NEEDS_A_VECTOR && !vector ? "m or p must be 1" : NULL;
+    return rung->kind == NEEDS_A_VECTOR && !vector ? "M or N must be 1" : NULL;
 }
 
 int main(int argc, char **argv)
 {
     static struct problem problem = {
         .name = "sgemm",
-        .about = "Multiplies A (m by n) and B (n by p); copies are not timed.",
+        .about = "Multiplies A (M by K) and B (K by N); copies are not timed.",
         PRODUCT_PROBLEM,
         .usual = {[CPU] = "2048x1024x2048", [GPU] = "2048x4096x2048"},
         .rungs = rungs,

@@ -9,8 +9,8 @@ static inline struct product product_of(const struct job *j, enum device device)
 {
     struct product g;
     bool gpu = device == GPU;
-    pp_describe(&g, false, false, j->m, j->p, j->n, 1, gpu ? j->gpu_a : j->a,
-                j->n, gpu ? j->gpu_b : j->b, j->p, 0, gpu ? j->gpu_c : j->c,
-                j->p);
+    pp_describe(&g, false, false, j->M, j->N, j->K, 1, gpu ? j->gpu_a : j->a,
+                j->K, gpu ? j->gpu_b : j->b, j->N, 0, gpu ? j->gpu_c : j->c,
+                j->N);
     return g;
 }

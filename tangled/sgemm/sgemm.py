@@ -66,23 +66,23 @@ errors_are_equal = claim(course.gpu_tiled.error == course.gpu_naive.error)
 course_speedup = times(course.gpu_tiled.rate / course.gpu_naive.rate)
 course_of_peak = percent(course.gpu_tiled.rate / course.gpu_peak.rate)
 speedup_follows_f = claim(3 < course.gpu_tiled.rate / course.gpu_naive.rate < 8)
-patches = results("patches")
+by_tile = results("tiles")
 
 
-def patch(r: int) -> Row:
-    return patches.where(patch=r).best
+def with_tile(r: int) -> Row:
+    return by_tile.where(tile=r).best
 
 
-patch_1_of_peak = percent(patch(1).rate / patches.gpu_peak.rate)
-patch_2_of_peak = percent(patch(2).rate / patches.gpu_peak.rate)
-small_patches_fit_model = claim(0.2 < patch(2).rate / patches.gpu_peak.rate < 0.27)
-best_patch_of_peak = percent(patches.gpu_tiled.rate / patches.gpu_peak.rate)
-large_patches_fall_short = claim(patches.gpu_tiled.rate < 0.6 * patches.gpu_peak.rate)
-patches_figure = curves(
-    "patches",
-    patches.where(rung="gpu_tiled"),
-    x="patch",
-    peak=patches.gpu_peak.rate / 1e9,
+tile_1_of_peak = percent(with_tile(1).rate / by_tile.gpu_peak.rate)
+tile_2_of_peak = percent(with_tile(2).rate / by_tile.gpu_peak.rate)
+small_tiles_fit_model = claim(0.2 < with_tile(2).rate / by_tile.gpu_peak.rate < 0.27)
+best_tile_of_peak = percent(by_tile.gpu_tiled.rate / by_tile.gpu_peak.rate)
+large_tiles_fall_short = claim(by_tile.gpu_tiled.rate < 0.6 * by_tile.gpu_peak.rate)
+tiles_figure = curves(
+    "tiles",
+    by_tile.where(rung="gpu_tiled"),
+    x="tile",
+    peak=by_tile.gpu_peak.rate / 1e9,
 )
 
 # Wide loads, and the pipeline
@@ -90,7 +90,7 @@ tuned_over_tiled = times(gpu.gpu_tuned.rate / gpu.gpu_tiled.rate)
 tuned_of_peak = percent(gpu.gpu_tuned.rate / gpu.gpu_peak.rate)
 tuned_falls_short = claim(gpu.gpu_tuned.rate < 0.8 * gpu.gpu_peak.rate)
 cublas_of_peak = percent(gpu.gpu_cublas.rate / gpu.gpu_peak.rate)
-passes = results("passes")
+wavefronts = results("wavefronts")
 
 
 def gain(new: Row, old: Row) -> str:
@@ -102,8 +102,8 @@ staging_gains = claim(gpu.gpu_staged.rate > gpu.gpu_tuned.rate)
 unpadded_loss = percent(1 - gpu.gpu_unpadded.rate / gpu.gpu_staged.rate)
 padding_is_worth_more = claim(gpu.gpu_unpadded.rate < gpu.gpu_tuned.rate)
 counters = results("counters")
-passes_table = table(
-    "passes",
+wavefronts_table = table(
+    "wavefronts",
     counters,
     ["Rung", "Stores", "Loads", "Loads, GPU", "Instructions, GPU"],
     [
@@ -114,25 +114,25 @@ passes_table = table(
             h.shared_load_passes,
             h.warp_instructions,
         )
-        for s, h in zip(passes, counters)
+        for s, h in zip(wavefronts, counters)
     ],
 )
-passes_differ_by = max(
+wavefronts_differ_by = max(
     abs(s.shared_load_passes / h.shared_load_passes - 1)
-    for s, h in zip(passes, counters)
+    for s, h in zip(wavefronts, counters)
 )
-passes_gap = percent(passes_differ_by)
-passes_match_the_gpu = claim(passes_differ_by < 0.01)
+wavefronts_gap = percent(wavefronts_differ_by)
+wavefronts_match_the_gpu = claim(wavefronts_differ_by < 0.01)
 
 # Six small steps
 warp_tiles_gain = gain(gpu.gpu_warp_tiles, gpu.gpu_staged)
 warp_tiles_gain_little = claim(
     gpu.gpu_staged.rate < gpu.gpu_warp_tiles.rate < 1.05 * gpu.gpu_staged.rate
 )
-long_patches_loss = percent(1 - gpu.gpu_long_patches.rate / gpu.gpu_warp_tiles.rate)
-long_patches_lose = claim(gpu.gpu_long_patches.rate < gpu.gpu_warp_tiles.rate)
-spread_gain = gain(gpu.gpu_spread, gpu.gpu_long_patches)
-long_patches_now_pay = claim(gpu.gpu_spread.rate > gpu.gpu_warp_tiles.rate)
+long_tiles_loss = percent(1 - gpu.gpu_long_tiles.rate / gpu.gpu_warp_tiles.rate)
+long_tiles_lose = claim(gpu.gpu_long_tiles.rate < gpu.gpu_warp_tiles.rate)
+spread_gain = gain(gpu.gpu_spread, gpu.gpu_long_tiles)
+long_tiles_now_pay = claim(gpu.gpu_spread.rate > gpu.gpu_warp_tiles.rate)
 snaking_gain = gain(gpu.gpu_snaking, gpu.gpu_spread)
 snaking_of_cublas = percent(gpu.gpu_snaking.rate / gpu.gpu_cublas.rate)
 snaking_gains = claim(gpu.gpu_snaking.rate > gpu.gpu_spread.rate)
@@ -151,7 +151,7 @@ sizes = plans.by("size")
 plans_table = table(
     "plans",
     plans,
-    ["Plan", "Tile", "Patch", "Depth", "Stages", "Lanes in"]
+    ["Plan", "Tile", "Register tile", "Depth", "Stages", "Lanes in"]
     + [str(s.first.dims[0]) for s in sizes],
     [
         (
@@ -216,7 +216,7 @@ shapes_table = table(
     "shapes",
     shapes,
     [
-        "$m \\times n \\times p$",
+        "$M \\times K \\times N$",
         "`gpu_tiled`",
         "`gpu_tuned`",
         "`gpu_chosen`",
@@ -385,8 +385,8 @@ conflicts_show = claim(
     and falls("mio_throttle", "gpu_unpadded", "gpu_staged", "gpu_warp_tiles")
 )
 no_queue_is_full = claim(
-    stall("gpu_long_patches", "not_selected") < 1
-    and stall("gpu_long_patches", "mio_throttle") < 0.05
-    and stall("gpu_long_patches", "lg_throttle") < 0.05
+    stall("gpu_long_tiles", "not_selected") < 1
+    and stall("gpu_long_tiles", "mio_throttle") < 0.05
+    and stall("gpu_long_tiles", "lg_throttle") < 0.05
 )
 snaking_cuts_dispatch = claim(falls("dispatch_stall", "gpu_spread", "gpu_snaking"))

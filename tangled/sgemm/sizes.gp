@@ -1,7 +1,7 @@
 # Tangled from the chapter sgemm; edit that.
 set xrange [0:*]
 set yrange [0:*]
-set xlabel "m = n = p"
+set xlabel "M = K = N"
 set xtics 1024
 set ylabel "GFLOP/s"
 set key bottom right

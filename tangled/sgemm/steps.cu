@@ -22,7 +22,7 @@ extern "C" {
 void gpu_unpadded(job *j) { run<unpadded>(j); }
 void gpu_staged(job *j) { run<staged>(j); }
 void gpu_warp_tiles(job *j) { run<warp_tiles>(j); }
-void gpu_long_patches(job *j) { run<long_patches>(j); }
+void gpu_long_tiles(job *j) { run<long_tiles>(j); }
 void gpu_spread(job *j) { run<spread>(j); }
 void gpu_snaking(job *j) { run<snaking>(j); }
 void gpu_banded(job *j) { run<banded>(j); }
@@ -58,7 +58,7 @@ extern "C" void gpu_candidate(job *job)
 
 extern "C" void gpu_chosen(job *j)
 {
-    require_success(pp_sgemm_fp32(NULL, false, false, j->m, j->p, j->n, 1,
-                                  j->gpu_a, j->n, j->gpu_b, j->p, 0, j->gpu_c,
-                                  j->p));
+    require_success(pp_sgemm_fp32(NULL, false, false, j->M, j->N, j->K, 1,
+                                  j->gpu_a, j->K, j->gpu_b, j->N, 0, j->gpu_c,
+                                  j->N));
 }

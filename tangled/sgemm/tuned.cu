@@ -4,7 +4,7 @@
 constexpr int SIDE = 128; // of a block's tile of C
 constexpr int HALF = SIDE / 2;
 constexpr int DEPTH = 8;     // terms in one step
-constexpr int THREADS = 256; // 16 by 16 patches of 8 by 8
+constexpr int THREADS = 256; // 16 by 16 register tiles of 8 by 8
 static_assert(SIDE * DEPTH == 4 * THREADS, "a thread copies one float4");
 
 template <bool WIDE> __device__ float4 load_four(const float *from, int left)
@@ -37,8 +37,8 @@ __device__ void store_four(float *to, const float *v, unsigned left)
 
 template <bool WIDE>
 __global__ void __launch_bounds__(THREADS, 2)
-    tuned(float *c, const float *a, const float *b, unsigned m, unsigned n,
-          unsigned p)
+    tuned(float *c, const float *a, const float *b, unsigned M, unsigned K,
+          unsigned N)
 {
     __shared__ __align__(16) float slice_a[2][DEPTH][SIDE + 4];
     __shared__ __align__(16) float slice_b[2][DEPTH][SIDE];
@@ -47,19 +47,19 @@ __global__ void __launch_bounds__(THREADS, 2)
     unsigned a_row = t / 2, a_k = t % 2 * 4;      // its float4 of A's slice
     unsigned b_k = t / 32, b_column = t % 32 * 4; // and of B's
     unsigned y = t / 16 * 4, x = t % 16 * 4; // the corner of its first quarter
-    const float *from_a = a + (size_t)min(i0 + a_row, m - 1) * n + a_k;
-    const float *from_b = b + (size_t)b_k * p + j0 + b_column;
-    int left = (int)n; // terms still to fetch
-    int b_width = (int)(p - j0 - b_column);
+    const float *from_a = a + (size_t)min(i0 + a_row, M - 1) * K + a_k;
+    const float *from_b = b + (size_t)b_k * N + j0 + b_column;
+    int left = (int)K; // terms still to fetch
+    int b_width = (int)(N - j0 - b_column);
     float4 next_a, next_b;
-    float patch[8][8] = {};
+    float acc[8][8] = {};
     // fetch the next slices into registers
     next_a = load_four<WIDE>(from_a, left - (int)a_k);
     next_b = load_four<WIDE>(from_b, left > (int)b_k ? b_width : 0);
     from_a += DEPTH;
-    from_b += (size_t)DEPTH * p;
+    from_b += (size_t)DEPTH * N;
     left -= DEPTH;
-    for (unsigned k0 = 0; k0 < n; k0 += 2 * DEPTH) {
+    for (unsigned k0 = 0; k0 < K; k0 += 2 * DEPTH) {
 #pragma unroll
         for (int now = 0; now < 2; now++) {
             // store the fetched slices in buffer now
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(THREADS, 2)
             next_a = load_four<WIDE>(from_a, left - (int)a_k);
             next_b = load_four<WIDE>(from_b, left > (int)b_k ? b_width : 0);
             from_a += DEPTH;
-            from_b += (size_t)DEPTH * p;
+            from_b += (size_t)DEPTH * N;
             left -= DEPTH;
             __syncthreads();
             // multiply the slices in buffer now
@@ -83,23 +83,23 @@ __global__ void __launch_bounds__(THREADS, 2)
                 read_eight(of_b, &slice_b[now][k][x]);
                 for (int r = 0; r < 8; r++)
                     for (int s = 0; s < 8; s++)
-                        patch[r][s] += of_a[r] * of_b[s];
+                        acc[r][s] += of_a[r] * of_b[s];
             }
         }
     }
-    // write the four quarters of the patch
+    // write the four quarters of the register tile
 #pragma unroll
     for (int r = 0; r < 8; r++)
         for (int s = 0; s < 8; s += 4) {
             unsigned i = i0 + y + r / 4 * HALF + r % 4,
                      j = j0 + x + s / 4 * HALF;
-            if (i < m && j < p)
-                store_four<WIDE>(&c[(size_t)i * p + j], &patch[r][s], p - j);
+            if (i < M && j < N)
+                store_four<WIDE>(&c[(size_t)i * N + j], &acc[r][s], N - j);
         }
 }
 
 extern "C" void gpu_tuned(struct job *job)
 {
-    bool wide = job->n % 4 == 0 && job->p % 4 == 0;
+    bool wide = job->K % 4 == 0 && job->N % 4 == 0;
     launch_on_tiles(wide ? tuned<true> : tuned<false>, THREADS, SIDE, job);
 }

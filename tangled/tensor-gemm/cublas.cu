@@ -6,13 +6,13 @@ static void three_products(pp_call *, const parts &g)
 {
     gpu_start();
     const float one = 1, zero = 0;
-    int m = (int)g.a.lines, n = (int)g.steps * STEP, p = (int)g.b.lines;
+    int M = (int)g.a.lines, K = (int)g.steps * STEP, N = (int)g.b.lines;
     for (int e = 0; e < 3; e++) {
-        const uint4 *a = g.a.slabs + (e == 1) * g.steps * PIECES * m;
-        const uint4 *b = g.b.slabs + (e == 2) * g.steps * PIECES * p;
-        check_cublas(cublasGemmEx(cublas(), CUBLAS_OP_T, CUBLAS_OP_N, p, m, n,
-                                  &one, b, CUDA_R_16F, n, a, CUDA_R_16F, n,
-                                  &zero, g.whole.c, CUDA_R_32F, p,
+        const uint4 *a = g.a.k_tiles + (e == 1) * g.steps * PIECES * M;
+        const uint4 *b = g.b.k_tiles + (e == 2) * g.steps * PIECES * N;
+        check_cublas(cublasGemmEx(cublas(), CUBLAS_OP_T, CUBLAS_OP_N, N, M, K,
+                                  &one, b, CUDA_R_16F, K, a, CUDA_R_16F, K,
+                                  &zero, g.whole.c, CUDA_R_32F, N,
                                   CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
     }
 }
@@ -27,7 +27,7 @@ static void call_cublas(job *j)
     product g = product_as_stored(j);
     auto how = [](bool turned) { return turned ? CUBLAS_OP_T : CUBLAS_OP_N; };
     check_cublas(cublasSgemm(cublas(), how(g.transposed_b), how(g.transposed_a),
-                             g.p, g.m, g.n, &g.alpha, g.b, g.ldb, g.a, g.lda,
+                             g.N, g.M, g.K, &g.alpha, g.b, g.ldb, g.a, g.lda,
                              &g.beta, g.c, g.ldc));
 }
 

@@ -14,16 +14,16 @@ static bool is(const char *kind)
     return kind_of_input && strcmp(kind_of_input, kind) == 0;
 }
 
-static void reshape(float *matrix, size_t lines, size_t line_step, size_t n,
+static void reshape(float *matrix, size_t lines, size_t line_step, size_t K,
                     size_t k_step, int sign)
 {
     bool positive = is("positive"), sparse = is("sparse");
     unsigned span = is("wide") ? 16 : is("too-wide") ? 60 : 0;
     int extreme = is("huge") ? sign : is("tiny") ? -sign : 0;
-#pragma omp parallel for if (lines * n > 65536)
+#pragma omp parallel for if (lines * K > 65536)
     for (size_t line = 0; line < lines; line++) {
         float scale = powf(10, (float)(extreme * (30 - (int)(line % 21))));
-        for (size_t k = 0; k < n; k++) {
+        for (size_t k = 0; k < K; k++) {
             float *x = matrix + line * line_step + k * k_step;
             if (positive)
                 *x = (*x + 1) / 2;
@@ -44,52 +44,52 @@ static float normal(uint64_t bits)
     return sqrtf(-2 * logf(u)) * cosf(2 * (float)M_PI * turn);
 }
 
-static void everyday_row(float *x, size_t i, size_t m, size_t n, uint64_t key)
+static void everyday_row(float *x, size_t i, size_t M, size_t K, uint64_t key)
 {
-    size_t diagonal = i * n / m;
+    size_t diagonal = i * K / M;
     float sigma = is("softmax") ? 4 : is("lognormal") ? 3 : 0;
     bool gaussian = is("gaussian"), graded = is("graded");
     double sum = 0;
-    for (size_t k = 0; k < n; k++) {
-        float away = 20 * ((float)k - (float)diagonal) / (float)n;
+    for (size_t k = 0; k < K; k++) {
+        float away = 20 * ((float)k - (float)diagonal) / (float)K;
         if (sigma > 0)
             x[k] = expf(sigma * normal(random_at(key, k)));
         if (gaussian)
             x[k] = expf(-away * away / 2);
         if (graded)
-            x[k] *= exp2f(-40 * (float)k / (float)n);
+            x[k] *= exp2f(-40 * (float)k / (float)K);
         sum += x[k];
     }
-    for (size_t k = is("softmax") ? 0 : n; k < n; k++)
+    for (size_t k = is("softmax") ? 0 : K; k < K; k++)
         x[k] = (float)(x[k] / sum);
     if (is("triangular"))
-        memset(x + diagonal + 1, 0, (n - diagonal - 1) * sizeof *x);
+        memset(x + diagonal + 1, 0, (K - diagonal - 1) * sizeof *x);
     if (is("identity"))
-        for (size_t k = 0; k < n; k++)
-            x[k] = k == i % n;
+        for (size_t k = 0; k < K; k++)
+            x[k] = k == i % K;
 }
 
 void generate_inputs(struct job *job, uint64_t seed)
 {
-    size_t m = job->m, n = job->n, p = job->p;
+    size_t M = job->M, K = job->K, N = job->N;
     product_generate(job, seed);
     stored = false;
     if (!kind_of_input || is("signed"))
         return;
-    reshape(job->a, m, n, n, 1, 1);
-    reshape(job->b, p, 1, n, p, -1);
-#pragma omp parallel for if (m * n > 65536)
-    for (size_t i = 0; i < m; i++)
-        everyday_row(job->a + i * n, i, m, n, random_bits(seed, 3 + i));
-    for (size_t e = is("identity") ? 0 : n * p; e < n * p; e++)
+    reshape(job->a, M, K, K, 1, 1);
+    reshape(job->b, N, 1, K, N, -1);
+#pragma omp parallel for if (M * K > 65536)
+    for (size_t i = 0; i < M; i++)
+        everyday_row(job->a + i * K, i, M, K, random_bits(seed, 3 + i));
+    for (size_t e = is("identity") ? 0 : K * N; e < K * N; e++)
         job->b[e] /= 3; // so that it needs all 24 bits
     if (is("cancelling")) {
         // make the second half of the terms nearly undo the first
-        size_t half = n / 2;
-        for (size_t i = 0; i < m; i++)
-            memcpy(job->a + i * n + half, job->a + i * n, half * sizeof(float));
-        for (size_t e = 0; e < half * p; e++)
-            job->b[half * p + e] = job->b[half * p + e] / 1024 - job->b[e];
+        size_t half = K / 2;
+        for (size_t i = 0; i < M; i++)
+            memcpy(job->a + i * K + half, job->a + i * K, half * sizeof(float));
+        for (size_t e = 0; e < half * N; e++)
+            job->b[half * N + e] = job->b[half * N + e] / 1024 - job->b[e];
     }
 }
 
@@ -101,16 +101,16 @@ void poison_answer(struct job *job, const struct rung *rung)
         store_as_asked(job), stored = true;
     if (is("infinite")) {
         gpu_upload(job->gpu_a, &(float){INFINITY}, sizeof(float));
-        gpu_upload(job->gpu_b + job->n * job->p - 1, &(float){NAN}, 4);
+        gpu_upload(job->gpu_b + job->K * job->N - 1, &(float){NAN}, 4);
     }
 }
 
 static double worst_error(const struct job *job)
 {
     double worst = 0;
-    for (size_t s = 0; s < smaller(job->m, 128) * smaller(job->p, 128); s++) {
+    for (size_t s = 0; s < smaller(job->M, 128) * smaller(job->N, 128); s++) {
         const struct sample *at = &job->samples[s];
-        double error = fabs(job->c[at->i * job->p + at->j] - at->exact.value);
+        double error = fabs(job->c[at->i * job->N + at->j] - at->exact.value);
         if (error > 0)
             worst = fmax(worst, error / at->exact.magnitudes / UNIT_ROUNDOFF);
     }
@@ -135,19 +135,19 @@ static void add_notes(struct note *note, const struct job *job)
 
 struct verdict check_answer(struct job *job, const struct rung *rung)
 {
-    size_t m = job->m, p = job->p;
-    for (size_t e = 0; is("infinite") && e < p + m - 1; e++) {
-        size_t i = e < p ? 0 : e - p + 1, j = smaller(e, p - 1);
-        float *c = &job->c[i * p + j];
-        float wanted = j == p - 1 ? NAN : INFINITY * job->b[j];
+    size_t M = job->M, N = job->N;
+    for (size_t e = 0; is("infinite") && e < N + M - 1; e++) {
+        size_t i = e < N ? 0 : e - N + 1, j = smaller(e, N - 1);
+        float *c = &job->c[i * N + j];
+        float wanted = j == N - 1 ? NAN : INFINITY * job->b[j];
         if (isnan(wanted) ? !isnan(*c) : *c != wanted)
             return wrong_entry(i, j, *c, wanted);
         *c = (float)exact_entry(job, i, j).value;
     }
-    for (size_t e = is("identity") ? 0 : m * p; e < m * p; e++)
-        if (job->c[e] != job->b[e % (job->n * p)])
-            return wrong_entry(e / p, e % p, job->c[e],
-                               job->b[e % (job->n * p)]);
+    for (size_t e = is("identity") ? 0 : M * N; e < M * N; e++)
+        if (job->c[e] != job->b[e % (job->K * N)])
+            return wrong_entry(e / N, e % N, job->c[e],
+                               job->b[e % (job->K * N)]);
     struct verdict verdict = product_check(job, rung);
     add_notes(verdict.notes, job);
     return verdict;

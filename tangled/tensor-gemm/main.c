@@ -28,7 +28,7 @@ int main(int argc, char **argv)
 {
     static struct problem problem = {
         .name = "tensor-gemm",
-        .about = "Multiplies A (m by n) and B (n by p) to FP32's accuracy.",
+        .about = "Multiplies A (M by K) and B (K by N) to FP32's accuracy.",
         PRODUCT_PROBLEM,
         .usual = {[GPU] = "4096x4096x4096"},
         .rungs = rungs,

@@ -27,18 +27,18 @@ static void upload_turned(float *to, const float *x, size_t rows,
 void store_as_asked(struct job *job)
 {
     if (is_transposed("a"))
-        upload_turned(job->gpu_a, job->a, job->m, job->n);
+        upload_turned(job->gpu_a, job->a, job->M, job->K);
     if (is_transposed("b"))
-        upload_turned(job->gpu_b, job->b, job->n, job->p);
+        upload_turned(job->gpu_b, job->b, job->K, job->N);
 }
 
 struct product product_as_stored(const struct job *job)
 {
     struct product g = product_of(job, GPU);
     if (is_transposed("a"))
-        g.transposed_a = true, g.lda = g.m;
+        g.transposed_a = true, g.lda = g.M;
     if (is_transposed("b"))
-        g.transposed_b = true, g.ldb = g.n;
+        g.transposed_b = true, g.ldb = g.K;
     return g;
 }
 

@@ -57,8 +57,8 @@ static void call_library(job *j)
 {
     product g = product_as_stored(j);
     bool turn_a = g.transposed_a, turn_b = g.transposed_b;
-    pp_gpu gpu = gpu_with_work(pp_sgemm_work(turn_a, turn_b, g.m, g.p, g.n));
-    require_success(pp_sgemm(&gpu, turn_a, turn_b, g.m, g.p, g.n, 1, g.a, g.lda,
+    pp_gpu gpu = gpu_with_work(pp_sgemm_work(turn_a, turn_b, g.M, g.N, g.K));
+    require_success(pp_sgemm(&gpu, turn_a, turn_b, g.M, g.N, g.K, 1, g.a, g.lda,
                              g.b, g.ldb, 0, g.c, g.ldc));
 }
 

@@ -27,7 +27,7 @@ extern "C" void gpu_inside(job *j)
     run_steps(j, {pp_split, multiply<INSIDE>, pp_finish});
 }
 
-extern "C" void gpu_drained(job *j)
+extern "C" void gpu_promoted(job *j)
 {
     run_steps(j, {pp_split, pp_by_warps, pp_finish});
 }

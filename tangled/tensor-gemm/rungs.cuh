@@ -11,7 +11,7 @@ using step = void (*)(pp_call *, const parts &);
 
 inline void run_steps(job *j, std::initializer_list<step> steps)
 {
-    char *work = (char *)gpu_scratch(bytes_of_parts(j->m, j->n, j->p));
+    char *work = (char *)gpu_scratch(bytes_of_parts(j->M, j->K, j->N));
     pp_call call = pp_begin(NULL);
     parts g = pp_make_room(&call, product_of(j, GPU), work);
     flag_of_hand_over = &g.found->handed_over;

@@ -68,10 +68,10 @@ lengths_figure = curves(
     y=lambda r, t: r.error,
     by=lambda r: r.rung,
 )
-draining_cost = percent(gpu.gpu_drained.seconds / gpu.gpu_inside.seconds - 1)
-draining_cures = claim(gpu.gpu_drained.error < 1.2 * gpu.gpu_spelled_out.error)
-drained_over_cublas = over(gpu.gpu_drained, gpu)
-drained_of_ceiling = percent(gpu.gpu_drained.rate / gpu.gpu_three_products.rate)
+promotion_cost = percent(gpu.gpu_promoted.seconds / gpu.gpu_inside.seconds - 1)
+promotion_cures = claim(gpu.gpu_promoted.error < 1.2 * gpu.gpu_spelled_out.error)
+promoted_over_cublas = over(gpu.gpu_promoted, gpu)
+promoted_of_ceiling = percent(gpu.gpu_promoted.rate / gpu.gpu_three_products.rate)
 
 # Hopper
 tiles = results("tiles")
@@ -85,7 +85,7 @@ tiles_table = table(
     "tiles",
     tiles,
     [
-        "$m \\times n \\times p$",
+        "$M \\times K \\times N$",
         "256×128, 2 stages",
         "128×128, 3 stages",
         "128×64, 4 stages",
@@ -107,9 +107,9 @@ sizes_table = table(
     "sizes",
     sizes,
     [
-        "$m \\times n \\times p$",
+        "$M \\times K \\times N$",
         "cuBLAS",
-        "`gpu_drained`",
+        "`gpu_promoted`",
         "`gpu_hopper`",
         "Speed-up",
         "Split",
@@ -120,7 +120,7 @@ sizes_table = table(
         (
             s.size,
             s.gpu_cublas.rate / 1e12,
-            s.gpu_drained.rate / 1e12,
+            s.gpu_promoted.rate / 1e12,
             s.gpu_hopper.rate / 1e12,
             over(s.gpu_hopper, s),
             percent(s.gpu_split_alone.seconds / s.gpu_hopper.seconds),
@@ -181,7 +181,7 @@ last_two_are_handed_over = claim(
     [s.gpu_hopper.handed_over for s in inputs.by("inputs")] == [0] * 7 + [1] * 2
 )
 short_sums_are_level = claim(
-    lengths.smallest.gpu_drained.error < 1.5 * lengths.smallest.gpu_cublas.error
+    lengths.smallest.gpu_promoted.error < 1.5 * lengths.smallest.gpu_cublas.error
 )
 
 # For the README

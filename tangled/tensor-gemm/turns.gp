@@ -12,7 +12,7 @@ do for [step = 0:2] {
         eval box(x + 6 * c, y, 6, 1.6, pale_blue)
         eval box(x + 6 * c + 6, y, 3.2, 1.6, pale_orange)
         set label sprintf("multiply %d", step) at x + 6 * c + 3, y + 0.8 center
-        set label "drain" at x + 6 * c + 7.6, y + 0.8 center
+        set label "promote" at x + 6 * c + 7.6, y + 0.8 center
     }
 }
 plot [-7:40] [-0.3:7] -99

@@ -58,11 +58,11 @@ def per_warp(rows: Rows, rung: str, count: str) -> float:
 
 
 def simulated(rung: str, count: str) -> float:
-    """The simulator counts passes. Those beyond two are conflicts."""
+    """The simulator counts wavefronts. Those beyond two are conflicts."""
     if "conflicts" not in count:
         return per_warp(counted, rung, count)
-    passes = "shared_" + count.replace("conflicts", "passes")
-    return max(0, per_warp(counted, rung, passes) - 2)
+    wavefronts = "shared_" + count.replace("conflicts", "passes")
+    return max(0, per_warp(counted, rung, wavefronts) - 2)
 
 
 costs = [

@@ -19,6 +19,7 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "profile": ("run.experiments", "run_experiments", ("simulator", "ncu", "estimate")),
     "check": ("run.experiments", "check_programs", "--check"),
     "check-large": ("run.experiments", "check_programs", "--check-large"),
+    "calibrate": ("calibrate.command", "calibrate"),
     "stale": ("run.experiments", "list_stale"),
     "pack": ("run.experiments", "pack_results"),
     "report": ("weave.report", "write_book"),

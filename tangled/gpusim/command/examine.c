@@ -26,9 +26,8 @@ int examine_ptx(const char *path)
     const char *source = read_file(path, &bytes);
     if (strlen(source) < bytes)
         stop(BAD_USAGE,
-             "%s: broken PTX: byte %zu is zero; is the file compressed, or "
-             "UTF-16?",
-             path, strlen(source));
+             "%s: broken PTX: byte %zu is zero, so it is not UTF-8 text", path,
+             strlen(source));
     const struct module *m =
         read_module(path, source + (begins(source, "\xef\xbb\xbf") ? 3 : 0));
     bool all = true;

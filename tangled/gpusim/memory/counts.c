@@ -50,7 +50,7 @@ static bool in_pairs(const uint64_t *address, lanes mask, unsigned apart)
     return true;
 }
 
-unsigned passes_of(const struct request *r, lanes mask)
+unsigned wavefronts_of(const struct request *r, lanes mask)
 {
     unsigned part = r->bytes > 8 ? 8 : r->bytes > 4 ? 16 : 32, total = 0;
     if (r->use < UPDATE && part < 32 &&
@@ -85,8 +85,8 @@ void count_request(struct warp *w, const struct request *r)
         return;
     }
     if (r->left & shared)
-        counts[loads ? PASSES_LOADING : PASSES_STORING] +=
-            passes_of(r, r->left & shared);
+        counts[loads ? WAVEFRONTS_LOADING : WAVEFRONTS_STORING] +=
+            wavefronts_of(r, r->left & shared);
     if (global) {
         counts[loads ? GLOBAL_LOADS : GLOBAL_STORES] += 1;
         counts[loads ? SECTORS_LOADED : SECTORS_STORED] +=

@@ -1,5 +1,5 @@
 // Tangled from the chapter sim-memory; edit that.
-// Requests, sectors, bank passes and atomics.
+// Requests, sectors, bank wavefronts and atomics.
 #pragma once
 
 enum count {
@@ -8,8 +8,8 @@ enum count {
     SECTORS_LOADED,
     GLOBAL_STORES,
     SECTORS_STORED,
-    PASSES_LOADING,
-    PASSES_STORING,
+    WAVEFRONTS_LOADING,
+    WAVEFRONTS_STORING,
     ATOMICS_BY_WARP,
     ATOMICS_BY_THREAD,
     LONGEST_WARP, // the requests of each block's busiest warp

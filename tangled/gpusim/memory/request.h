@@ -24,7 +24,7 @@ void begin_request(struct request *, const struct warp *,
                    lanes);
 bool next_piece(AT_WARP, struct request *);
 const char *verb(enum use);
-unsigned passes_of(const struct request *, lanes); // of the shared banks
+unsigned wavefronts_of(const struct request *, lanes); // of the shared banks
 
 void read_payloads(AT_WARP, struct request *, struct payload *); // one a lane
 void write_payloads(AT_WARP, struct request *, const struct payload *);

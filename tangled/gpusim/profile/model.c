@@ -28,15 +28,8 @@ const struct rates *rates(void)
 double memory_rate(void)
 {
     const struct card *c = &settings.card;
-    return 0.92 * 2e6 * c->memory_megahertz * c->bus_bits / 8;
+    return STREAM_SHARE * 2e6 * c->memory_megahertz * c->bus_bits / 8;
 }
-
-// Cycles of a multiprocessor, when all of them ask at once.
-static const double L2_LINE[] = {1.9, 4.0}, L2_SECTOR[] = {1.1, 2.05};
-static const double ATOMIC_TURN = 2.8, BLOCK_START = 155;
-// What a lone line of memory costs, as bytes of a stream.
-static const double LINE_AS_BYTES[] = {95, 131};
-static const double LAUNCH_SECONDS = 3e-6;
 
 void bound_by_rates(double *seconds, const struct tally *t, uint64_t blocks)
 {

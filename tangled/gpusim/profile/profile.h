@@ -24,9 +24,9 @@ enum entry { // the first PIPES entries are cycles of the pipes
     REQUESTS,
     SECTORS = REQUESTS + 2,
     FEWEST_SECTORS = SECTORS + 2,
-    PASSES = FEWEST_SECTORS + 2,
-    FEWEST_PASSES = PASSES + 2,
-    L2_LINES = FEWEST_PASSES + 2,
+    WAVEFRONTS = FEWEST_SECTORS + 2,
+    FEWEST_WAVEFRONTS = WAVEFRONTS + 2,
+    L2_LINES = FEWEST_WAVEFRONTS + 2,
     L2_SECTORS = L2_LINES + 2,
     MEMORY_LINES = L2_SECTORS + 2,
     MEMORY_SECTORS = MEMORY_LINES + 2,
@@ -90,15 +90,24 @@ enum {
     L1_WAIT = 40,
     L2_WAIT = 300,
     MEMORY_WAIT = 700,
-    // These three have no probe, and are estimates.
+};
+static const double L2_LINE[] = {1.9, 4.0};
+static const double L2_SECTOR[] = {1.1, 2.05};
+static const double LINE_AS_BYTES[] = {95, 131};
+static const double STREAM_SHARE = 0.92;
+static const double ATOMIC_TURN = 2.8;
+static const double QUEUE_TURN = 1.4;
+static const double FLOAT_TURN = 3.5;
+static const double SWAP_CYCLES = 4.5;
+static const double RETRY_CYCLES = 0.35;
+static const double BLOCK_START = 155;
+static const double LAUNCH_SECONDS = 3e-6;
+
+enum {
     JUMP_WAIT = 10,
     FENCE_WAIT = 2 * L2_WAIT,
     BLOCK_WAIT = 300, // from the end of a block to the start of the next
 };
-// Cycles for an atomic: in a queue of L2, and for floats on one word there;
-// then for a round of a loop in shared memory, and for each pair of rivals.
-static const double QUEUE_TURN = 1.4, FLOAT_TURN = 3.5;
-static const double SWAP_CYCLES = 4.5, RETRY_CYCLES = 0.35;
 
 struct rates {
     float floats, doubles, halves; // multiply-adds of a multiprocessor's cycle

@@ -41,13 +41,14 @@ static void print_accesses(const double *n, int stores)
     advise(sectors > 1.5 * least,
            "not coalesced: give neighbouring lanes neighbouring addresses",
            "transpose");
-    double passes = n[PASSES + stores], needed = n[FEWEST_PASSES + stores];
-    if (passes > 0)
-        fprintf(
-            stderr,
-            "      shared %s: %.0f passes, of which %.0f are bank conflicts\n",
-            verb, passes, fmax(passes - needed, 0));
-    advise(passes > 1.5 * needed,
+    double wavefronts = n[WAVEFRONTS + stores],
+           needed = n[FEWEST_WAVEFRONTS + stores];
+    if (wavefronts > 0)
+        fprintf(stderr,
+                "      shared %s: %.0f wavefronts, of which %.0f are bank "
+                "conflicts\n",
+                verb, wavefronts, fmax(wavefronts - needed, 0));
+    advise(wavefronts > 1.5 * needed,
            "lanes want different words of one bank: pad the rows, or swap the "
            "indices",
            "transpose");

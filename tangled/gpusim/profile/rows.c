@@ -16,8 +16,8 @@ static void write_counts(FILE *to, const struct profile *p, const double *n)
         n[SECTORS],
         n[REQUESTS + 1],
         n[SECTORS + 1],
-        n[PASSES],
-        n[PASSES + 1],
+        n[WAVEFRONTS],
+        n[WAVEFRONTS + 1],
         n[ATOMIC_WARPS],
         n[ATOMIC_LANES],
         n[WARPS_RUN],
@@ -25,8 +25,8 @@ static void write_counts(FILE *to, const struct profile *p, const double *n)
         n[FEWEST_SECTORS],
         n[FEWEST_SECTORS + 1],
         n[COLLISIONS],
-        MAX(n[PASSES] - n[FEWEST_PASSES], 0),
-        MAX(n[PASSES + 1] - n[FEWEST_PASSES + 1], 0),
+        MAX(n[WAVEFRONTS] - n[FEWEST_WAVEFRONTS], 0),
+        MAX(n[WAVEFRONTS + 1] - n[FEWEST_WAVEFRONTS + 1], 0),
         32 * (n[L2_SECTORS] + n[L2_SECTORS + 1] + n[ATOMIC_TURNS]),
         32 * MAX(n[MEMORY_SECTORS] + n[MEMORY_SECTORS + 1], 0)};
     for (size_t i = 0; i < COUNT_OF(counts); i++)

@@ -111,10 +111,10 @@ static double move_shared(struct warp *w, struct tally *t,
                           const struct request *r, lanes mask)
 {
     int stores = r->use > UPDATE;
-    double passes = passes_of(r, mask);
-    t->of[PASSES + stores] += passes;
-    t->of[FEWEST_PASSES + stores] +=
-        MAX(fewest(r, mask, 128), r->bytes > 8 ? MIN(passes, 2) : 1);
+    double wavefronts = wavefronts_of(r, mask);
+    t->of[WAVEFRONTS + stores] += wavefronts;
+    t->of[FEWEST_WAVEFRONTS + stores] +=
+        MAX(fewest(r, mask, 128), r->bytes > 8 ? MIN(wavefronts, 2) : 1);
     uint64_t offset = w->code[w->stopwatch->now].op[1].offset, astray = 0;
     if (running.costs[w->stopwatch->now].merges) {
         struct request wide = *r;
@@ -122,10 +122,10 @@ static double move_shared(struct warp *w, struct tally *t,
         EACH_LANE (l, mask)
             astray |= (wide.address[l] -= offset % 16) % 16;
         if (!astray)
-            passes = passes_of(&wide, mask) / 4.0, t->of[ISSUE] -= 0.75;
+            wavefronts = wavefronts_of(&wide, mask) / 4.0, t->of[ISSUE] -= 0.75;
     }
-    t->of[L1_PIPE] += 4 * passes;
-    return SHARED_WAIT + 2 * MAX(passes - 1, 0);
+    t->of[L1_PIPE] += 4 * wavefronts;
+    return SHARED_WAIT + 2 * MAX(wavefronts - 1, 0);
 }
 
 static double update_shared(struct warp *w, struct tally *t,

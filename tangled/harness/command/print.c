@@ -181,8 +181,8 @@ static void print_counts(const struct kernel_counts *kernel)
            n[LOAD_REQUESTS], n[LOAD_SECTORS]);
     printf("      global stores  %10ju requests %10ju sectors\n",
            n[STORE_REQUESTS], n[STORE_SECTORS]);
-    printf("      shared loads   %10ju passes\n", n[SHARED_LOAD_PASSES]);
-    printf("      shared stores  %10ju passes\n", n[SHARED_STORE_PASSES]);
+    printf("      shared loads   %10ju wavefronts\n", n[SHARED_LOAD_PASSES]);
+    printf("      shared stores  %10ju wavefronts\n", n[SHARED_STORE_PASSES]);
     printf("      atomics        %10ju requests %10ju by threads\n",
            n[ATOMIC_REQUESTS], n[ATOMICS]);
 }

@@ -64,13 +64,14 @@ struct warp_doubles : shape<double, D, (D < 128 ? D : 128), WARPS, KEYS> {
             ::weigh(s, x);
     }
 
-    // mix doubles
-    static __device__ void mix(double (&total)[S::DV / 2], const double *shrink,
-                               const double (&s)[KEYS / 2], const uint4 *v)
+    // the PV product of doubles
+    static __device__ void add_pv(double (&total)[S::DV / 2],
+                                  const double *rescale,
+                                  const double (&s)[KEYS / 2], const uint4 *v)
     {
-        if (__any_sync(~0U, shrink[0] != 1 || shrink[1] != 1))
+        if (__any_sync(~0U, rescale[0] != 1 || rescale[1] != 1))
             for (int e = 0; e < S::DV / 2; e++)
-                total[e] *= shrink[e / 2 % 2];
+                total[e] *= rescale[e / 2 % 2];
         int column = threadIdx.x % 32 / 4, key = threadIdx.x % 4 * 2;
 #pragma unroll
         for (int j = 0; j < KEYS; j += 8)

@@ -2,7 +2,6 @@
 // Attention by wgmma.
 #pragma once
 #include "parperf/attention/strips.cuh"
-#include "parperf/attention/wgmma.cuh"
 #include "parperf/gemm/tensor/groups.cuh"
 
 template <int BYTES, int COUNT, int BARRIERS> struct ring_of {
@@ -15,7 +14,7 @@ template <typename T, int D, manner HOW>
 struct by_wgmma : shape<T, D, D, 8, D <= 128 ? 128 : 64> {
     using S = typename by_wgmma::shape;
     static constexpr manner MANNER = HOW;
-    static constexpr int SLABS = D / STEP;
+    static constexpr int K_TILES = D / STEP;
     static constexpr int FITTING = (224 * 1024 - S::Q_BYTES) / S::K_BYTES;
     static constexpr int STAGES = FITTING < 6 ? FITTING : 6;
     static constexpr int RING = STAGES * S::K_BYTES;
@@ -33,10 +32,11 @@ __device__ void produce(Ring &at, const CUtensorMap *map, unsigned head,
                         unsigned line)
 {
     wait(at.empty(), at.lap ^ 1);
-    arrive_and_expect(at.full(), M::PARTS * M::SLABS * LINES * LINE);
-    for (int slab = 0; slab < M::PARTS * M::SLABS; slab++)
-        copy_slab(at.a() + slab * LINES * LINE, map, slab % M::SLABS * STEP,
-                  line, head * M::PARTS + slab / M::SLABS, at.full());
+    arrive_and_expect(at.full(), M::PARTS * M::K_TILES * LINES * LINE);
+    for (int k_tile = 0; k_tile < M::PARTS * M::K_TILES; k_tile++)
+        copy_box(at.a() + k_tile * LINES * LINE, map,
+                 k_tile % M::K_TILES * STEP, line,
+                 head * M::PARTS + k_tile / M::K_TILES, at.full());
     at.advance();
 }
 
@@ -78,36 +78,36 @@ __device__ void start_scores(float (&s)[M::KEYS / 2], unsigned q, unsigned k,
 #pragma unroll
         for (int t = t0; t < t0 + M::RUN; t += 16) {
             auto at = [&](int part, int lines) { // in pieces
-                int slab = part * M::SLABS + t / STEP;
-                return slab * lines * PIECES + t % STEP / 8;
+                int k_tile = part * M::K_TILES + t / STEP;
+                return k_tile * lines * PIECES + t % STEP / 8;
             };
             uint64_t x = describe(q) + at(a, M::QUERIES);
             uint64_t y = describe(k) + at(b, M::KEYS);
             if (t == t0 && b == M::PARTS - 1)
-                wgmma<false>(s, x, y);
+                wgmma<F16, false>(s, x, y);
             else
-                wgmma<true>(s, x, y);
+                wgmma<F16, true>(s, x, y);
         }
     });
     commit_products();
 }
 
 template <typename M, bool FRESH, int N>
-__device__ void start_mixing(float (&sums)[M::DV / 2],
-                             unsigned (&p)[M::PARTS][N], unsigned v)
+__device__ void start_pv(float (&sums)[M::DV / 2], unsigned (&p)[M::PARTS][N],
+                         unsigned v)
 {
-    constexpr uint64_t SLAB_PIECES = M::KEYS * PIECES;
-    pin_weights(p);
+    constexpr uint64_t K_TILE_PIECES = M::KEYS * PIECES;
+    pin(p);
     begin_products(sums);
     each_product<M::PARTS>([&](int a, int b) {
 #pragma unroll
         for (int j = 0; j < 4 * N; j += 16) {
-            uint64_t y = describe(v) + (SLAB_PIECES << 16) +
-                         b * M::SLABS * SLAB_PIECES + j * PIECES;
+            uint64_t y = describe(v) + (K_TILE_PIECES << 16) +
+                         b * M::K_TILES * K_TILE_PIECES + j * PIECES;
             if (FRESH && j == 0 && b == M::PARTS - 1)
-                wgmma_turned<false>(sums, p[a] + j / 4, y);
+                wgmma<F16, false, TRANSPOSED>(sums, p[a] + j / 4, y);
             else
-                wgmma_turned<true>(sums, p[a] + j / 4, y);
+                wgmma<F16, true, TRANSPOSED>(sums, p[a] + j / 4, y);
         }
     });
     commit_products();
@@ -141,13 +141,13 @@ __device__ void consume_in_order(consumer<M> &c, const staged &g, const task &t)
             float fresh[M::DV / 2];
             unsigned p[M::PARTS][M::RUN / 4];
             pack_weights(p, s + j / 2);
-            start_mixing<M, true>(fresh, p, v.a() + j * LINE);
+            start_pv<M, true>(fresh, p, v.a() + j * LINE);
             await_all_but<0>(fresh);
             if (j + M::RUN == M::KEYS)
                 release(v);
             for (int e = 0; e < M::DV / 2; e++)
                 c.total[e] =
-                    c.total[e] * (j ? 1 : c.x.shrink[e / 2 % 2]) + fresh[e];
+                    c.total[e] * (j ? 1 : c.x.rescale[e / 2 % 2]) + fresh[e];
         }
     }
 }
@@ -171,16 +171,16 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
         auto v = c.ring;
         c.ring.advance();
         if (++step == t.end) {
-            // mix the last tile
+            // the last tile's PV product
             release(c.q);
-            start_mixing<M, false>(c.total, p, v.a());
+            start_pv<M, false>(c.total, p, v.a());
             await_all_but<0>(c.total);
             release(v);
             return false;
         }
         auto k = take(c.ring);
         start_scores<M>(s, c.queries(), k.a());
-        start_mixing<M, false>(c.total, p, v.a());
+        start_pv<M, false>(c.total, p, v.a());
         await_all_but<1>(s);
         release(k);
         mask(s, g.h, c.i, step * M::KEYS);
@@ -190,7 +190,7 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
             float w[M::KEYS / 2];
             moved = !weigh_hopefully(w, s, c.x);
             pack_weights(next, w);
-            pin_weights(next);
+            pin(next);
         }
         if (moved) {
             weigh(s, c.x);
@@ -201,7 +201,7 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
         release(v);
         if (moved)
             for (int e = 0; e < M::DV / 2; e++)
-                c.total[e] *= c.x.shrink[e / 2 % 2];
+                c.total[e] *= c.x.rescale[e / 2 % 2];
         return true;
     };
     while (go_on(even, odd) && go_on(odd, even)) {
@@ -221,13 +221,13 @@ __global__ void __launch_bounds__(3 * 128, 1)
         for (auto each = ring; each.lap == 0; each.advance())
             expect_threads(each.full(), 1), expect_threads(each.empty(), 8);
         expect_threads(q.full(), 1), expect_threads(q.empty(), 8);
-        asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+        publish_barriers();
     }
     __syncthreads();
     await_earlier_kernel();
     int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), group = warp / 4;
     if (group == 2) {
-        asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+        give_up_registers<40>();
         if (threadIdx.x % 128 == 0)
             for (unsigned n = blockIdx.x; n < tasks; n += gridDim.x) {
                 task t = task_of<M>(g, n);
@@ -240,7 +240,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
                 }
             }
     } else {
-        asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+        take_registers<232>();
         // consume this block's tasks
         consumer<M> c = {ring, q, group, 0, {}, {}};
         for (unsigned n = blockIdx.x; n < tasks; n += gridDim.x) {

@@ -86,8 +86,8 @@ __device__ void score_tile(real<T> (&s)[4][4], const heads &h, corner at,
 }
 
 template <typename T>
-__device__ void mix_tile(real<T> (&r)[4][8], const weights<T> &w,
-                         const heads &h, corner at, unsigned j0)
+__device__ void pv_tile(real<T> (&r)[4][8], const weights<T> &w, const heads &h,
+                        corner at, unsigned j0)
 {
     __shared__ real<T> v[SLICE][COLUMNS];
     real<T> fresh[4][8] = {};
@@ -116,28 +116,28 @@ __global__ void __launch_bounds__(128) fused(heads h, const bool *wanted)
         if (!__any_sync(~0U, wanted[(size_t)at.head * h.m + i]))
             return;
     }
-    real<T> r[4][8] = {}, sum[4] = {}, top[4];
-    for (auto &each : top)
+    real<T> r[4][8] = {}, sum[4] = {}, running_max[4];
+    for (auto &each : running_max)
         each = LOWEST<real<T>>;
     for (unsigned j0 = 0; j0 < keys_seen(&h, at.i0 + QUERIES - 1); j0 += KEYS) {
         real<T> s[4][4] = {};
         score_tile<T>(s, h, at, j0);
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            // turn query i's scores into weights, and shrink its sums
-            real<T> new_top = top[i];
+            // turn query i's scores into weights, and rescale its sums
+            real<T> new_max = running_max[i];
             for (auto score : s[i])
-                new_top = max(new_top, score);
-            new_top = across_lanes<16>(new_top, larger());
-            real<T> shrink = two_to(top[i] - new_top);
-            top[i] = new_top, sum[i] *= shrink;
+                new_max = max(new_max, score);
+            new_max = across_lanes<16>(new_max, larger());
+            real<T> rescale = two_to(running_max[i] - new_max);
+            running_max[i] = new_max, sum[i] *= rescale;
             for (auto &total : r[i])
-                total *= shrink;
+                total *= rescale;
             for (int j = 0; j < 4; j++)
                 sum[i] += w[my_row(i)][my_column(j)] =
-                    two_to(s[i][j] - new_top);
+                    two_to(s[i][j] - new_max);
         }
-        mix_tile<T>(r, w, h, at, j0);
+        pv_tile<T>(r, w, h, at, j0);
     }
     for (auto &each : sum)
         each = across_lanes<16>(each, added());

@@ -1,17 +1,6 @@
 // Tangled from the chapter flash-attention; edit that.
 #include "parperf/attention/doubles.cuh"
 
-static __device__ uint4 load_turned(const uint4 *piece)
-{
-    uint4 r;
-    asm volatile(
-        "ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0,%1,%2,%3}, [%4];"
-        : "=r"(r.x), "=r"(r.y), "=r"(r.z), "=r"(r.w)
-        : "r"((unsigned)__cvta_generic_to_shared(piece))
-        : "memory");
-    return r;
-}
-
 template <typename T, int D>
 struct warp_halves : shape<T, D, D, 4, D * sizeof(T) <= 512 ? 64 : 16> {
     using S = typename warp_halves::shape;
@@ -34,9 +23,9 @@ struct warp_halves : shape<T, D, D, 4, D * sizeof(T) <= 512 ? 64 : 16> {
                     for (int j = 0; j < S::KEYS; j += 16) {
                         uint4 y = load_matrices(
                             k + place<S::KEYS>(j, of_k + at, line, piece));
-                        mma<DRAINED>(fresh + j / 2, x, make_uint2(y.x, y.z));
-                        mma<DRAINED>(fresh + j / 2 + 4, x,
-                                     make_uint2(y.y, y.w));
+                        mma<PROMOTED>(fresh + j / 2, x, make_uint2(y.x, y.z));
+                        mma<PROMOTED>(fresh + j / 2 + 4, x,
+                                      make_uint2(y.y, y.w));
                     }
                 }
             });
@@ -50,8 +39,8 @@ struct warp_halves : shape<T, D, D, 4, D * sizeof(T) <= 512 ? 64 : 16> {
         ::weigh(s, x);
     }
 
-    static __device__ void mix(float (&total)[D / 2], const float *shrink,
-                               const float (&s)[S::KEYS / 2], const uint4 *v)
+    static __device__ void add_pv(float (&total)[D / 2], const float *rescale,
+                                  const float (&s)[S::KEYS / 2], const uint4 *v)
     {
         unsigned p[S::PARTS][S::KEYS / 4];
         pack_weights(p, s);
@@ -64,15 +53,15 @@ struct warp_halves : shape<T, D, D, 4, D * sizeof(T) <= 512 ? 64 : 16> {
                 for (int j = 0; j < S::KEYS; j += 16) {
                     const unsigned *w = p[a] + j / 4;
                     uint4 x = make_uint4(w[0], w[1], w[2], w[3]);
-                    uint4 y = load_turned(
+                    uint4 y = load_matrices_transposed(
                         v + place<S::KEYS>(j, b * D / 8 + at, line, piece));
-                    mma<DRAINED>(fresh, x, make_uint2(y.x, y.y));
-                    mma<DRAINED>(fresh + 4, x, make_uint2(y.z, y.w));
+                    mma<PROMOTED>(fresh, x, make_uint2(y.x, y.y));
+                    mma<PROMOTED>(fresh + 4, x, make_uint2(y.z, y.w));
                 }
             });
             for (int e = 0; e < 8; e++)
                 total[4 * at + e] =
-                    total[4 * at + e] * shrink[e / 2 % 2] + fresh[e];
+                    total[4 * at + e] * rescale[e / 2 % 2] + fresh[e];
         }
     }
 };

@@ -21,12 +21,12 @@ static __global__ void measure(staged g)
     column -= of_v ? g.h.dk : 0;
     const float *from = (const float *)(of_v ? g.h.v : g.h.k) +
                         ((size_t)head * g.h.n + first) * width + column;
-    unsigned top = 0;
+    unsigned abs_max = 0;
 #pragma unroll
     for (unsigned j = 0; j < MEASURED; j++)
         if (j < rows)
-            top = max(top, __float_as_uint(fabsf(from[j * width])));
-    atomicMax((unsigned *)g.maxima_of(head, of_v) + column, top);
+            abs_max = max(abs_max, __float_as_uint(fabsf(from[j * width])));
+    atomicMax((unsigned *)g.maxima_of(head, of_v) + column, abs_max);
 }
 
 constexpr unsigned CUTTERS = 256; // threads in a block
@@ -74,14 +74,14 @@ static __device__ void cut_row(const staged &g, const void *matrix,
     for (int e = 0; e < 8; e++)
         x[e] *= queries ? unit_of(maxima[e]) : lift_for(maxima[e]);
     if (queries) {
-        unsigned top = 0;
+        unsigned abs_max = 0;
         for (float y : x)
-            top = max(top, __float_as_uint(fabsf(y)));
+            abs_max = max(abs_max, __float_as_uint(fabsf(y)));
         for (unsigned gap = team / 2; gap > 0; gap /= 2)
-            top = max(top, __shfl_xor_sync(~0U, top, (int)gap));
+            abs_max = max(abs_max, __shfl_xor_sync(~0U, abs_max, (int)gap));
         for (float &y : x)
-            y *= lift_for(__uint_as_float(top));
-        double factor = g.h.scale * unit_of(__uint_as_float(top)) * 0x1p-28;
+            y *= lift_for(__uint_as_float(abs_max));
+        double factor = g.h.scale * unit_of(__uint_as_float(abs_max)) * 0x1p-28;
         if (inside && piece == 0)
             g.factors[row] = fmaxf((float)factor, 0x1p-100F);
     }

@@ -4,40 +4,42 @@
 #include "parperf/attention/tasks.cuh"
 
 template <typename Real> struct softmax { // of a lane's two rows
-    Real factor[2], top[2], sum[2], shrink[2];
+    Real factor[2], running_max[2], sum[2], rescale[2];
 };
 
 template <typename Real> __device__ bool is_huge(const softmax<Real> &x)
 {
-    return (fabs(x.top[0]) > 0x1p16F) | (fabs(x.top[1]) > 0x1p16F);
+    return (fabs(x.running_max[0]) > 0x1p16F) |
+           (fabs(x.running_max[1]) > 0x1p16F);
 }
 
 template <typename Real, int N>
 __device__ void weigh(Real (&s)[N], softmax<Real> &x)
 {
     Real factor[2] = {x.factor[0], x.factor[1]};
-    // raise the two tops, and set shrink
+    // raise the two maxima, and set rescale
     Real most[2] = {s[0], s[2]};
     for (int e = 1; e < N; e++)
         most[e / 2 % 2] = max(most[e / 2 % 2], s[e]);
     for (int row = 0; row < 2; row++) {
-        Real top = across_lanes<4>(most[row], larger()) * factor[row];
-        top = max(top, x.top[row]);
-        x.shrink[row] = two_to(x.top[row] - top);
-        x.top[row] = top;
+        Real new_max = across_lanes<4>(most[row], larger()) * factor[row];
+        new_max = max(new_max, x.running_max[row]);
+        x.rescale[row] = two_to(x.running_max[row] - new_max);
+        x.running_max[row] = new_max;
     }
-    // if a top is huge, apply the factors first
+    // if a maximum is huge, apply the factors first
     if (is_huge(x)) {
         for (int e = 0; e < N; e++)
             s[e] *= factor[e / 2 % 2];
         factor[0] = factor[1] = 1;
     }
     for (int row = 0; row < 2; row++)
-        x.sum[row] *= x.shrink[row];
+        x.sum[row] *= x.rescale[row];
 #pragma unroll
     for (int e = 0; e < N; e++) {
         int row = e / 2 % 2;
-        x.sum[row] += s[e] = two_to(fma(s[e], factor[row], -x.top[row]));
+        x.sum[row] += s[e] =
+            two_to(fma(s[e], factor[row], -x.running_max[row]));
     }
 }
 
@@ -50,12 +52,12 @@ __device__ bool weigh_hopefully(Real (&w)[N], const Real (&s)[N],
 #pragma unroll
     for (int e = 0; e < N; e++) {
         int row = e / 2 % 2;
-        sum[row] += w[e] = power(fma(s[e], x.factor[row], -x.top[row]));
+        sum[row] += w[e] = power(fma(s[e], x.factor[row], -x.running_max[row]));
     }
     bool small = sum[0] + sum[1] <= 0x1p15F;
     bool fits = __all_sync(~0U, small & power.were_right() & !is_huge(x));
     for (int row = 0; row < 2; row++)
-        x.sum[row] += fits ? sum[row] : 0, x.shrink[row] = 1;
+        x.sum[row] += fits ? sum[row] : 0, x.rescale[row] = 1;
     return fits;
 }
 
@@ -81,7 +83,7 @@ __device__ auto start_softmax(const staged &g, const task &t, unsigned i)
         x.factor[row] = M::PARTS == 2       ? g.factors[query]
                         : sizeof(Real) == 4 ? g.factor
                                             : (Real)g.h.scale;
-        x.top[row] = LOWEST<Real>;
+        x.running_max[row] = LOWEST<Real>;
     }
     return x;
 }
@@ -137,12 +139,12 @@ __device__ void finish_strip(const staged &g, const task &t, unsigned i,
                 for_pairs(inside, [&](auto... each) {
                     out.template put<true>(each...);
                 });
-            out.template vouch<4>(x.top[r], exists);
+            out.template vouch<4>(x.running_max[r], exists);
         } else {
             // store a row's partial sums
             auto *to = (two<Real> *)g.partial_of<typename M::T>(row, t.split);
             if (exists && t.t0 + column_of(0) == 0)
-                to[0] = {x.top[r], sum};
+                to[0] = {x.running_max[r], sum};
             for_pairs(inside, [&](unsigned at, Real a, Real b) {
                 to[1 + at / 2] = {a, b};
             });

@@ -13,7 +13,7 @@ struct shape {
     static constexpr int DK = TERMS, DV = COLUMNS, KEYS = ACROSS;
     static constexpr int QUERIES = 16 * WARPS, THREADS = 32 * WARPS;
     static constexpr int PARTS = std::is_same_v<T, float> ? 2 : 1;
-    static constexpr int RUN = PARTS == 2 ? 64 : DK; // terms between drains
+    static constexpr int RUN = PARTS == 2 ? 64 : DK; // terms between promotions
     static constexpr int Q_BYTES = sizeof(T) * QUERIES * DK;
     static constexpr int K_BYTES = sizeof(T) * KEYS * DK;
     static constexpr int V_BYTES = sizeof(T) * KEYS * DV;
@@ -92,11 +92,11 @@ template <typename T> struct result {
     {
         a *= share, b *= share;
         if constexpr (std::is_same_v<T, float>) {
-            uint2 tops =
+            uint2 two =
                 __ldg((const uint2 *)(maxima + min(t, 8 * g.v.width - 2)));
-            a = a * 0x1p-29F * unit_of(__uint_as_float(tops.x));
-            b = b * 0x1p-29F * unit_of(__uint_as_float(tops.y));
-            largest = max(largest, max(tops.x, tops.y));
+            a = a * 0x1p-29F * unit_of(__uint_as_float(two.x));
+            b = b * 0x1p-29F * unit_of(__uint_as_float(two.y));
+            largest = max(largest, max(two.x, two.y));
             largest_result = fmaxf(largest_result, fmaxf(fabsf(a), fabsf(b)));
         }
     }
@@ -111,15 +111,16 @@ template <typename T> struct result {
     }
 
     // vouch for a row of results
-    template <int LANES> __device__ void vouch(real<T> top, bool exists)
+    template <int LANES> __device__ void vouch(real<T> running_max, bool exists)
     {
         if constexpr (std::is_same_v<T, float>) {
             float got = across_lanes<LANES>(largest_result, larger());
             float had = __uint_as_float(across_lanes<LANES>(largest, larger()));
             if (exists && threadIdx.x % LANES == 0) {
                 float loss = g.factors[row] * (float)g.h.dk * 0x1p-9F;
-                g.redo[row] = !(loss <= 0x1p-22F * fmaxf(1, fabsf(top)) &&
-                                got >= 0x1p-16F * had && isfinite(loss + had));
+                g.redo[row] =
+                    !(loss <= 0x1p-22F * fmaxf(1, fabsf(running_max)) &&
+                      got >= 0x1p-16F * had && isfinite(loss + had));
             }
         }
     }
@@ -133,22 +134,22 @@ template <typename T> __global__ void merge(staged g)
     if (row >= g.h.count * g.h.m)
         return;
     const real<T> *all = g.partial_of<T>(row, 0), *end = all + g.splits * pitch;
-    real<T> top = LOWEST<real<T>>, sum = 0;
+    real<T> running_max = LOWEST<real<T>>, sum = 0;
     for (const real<T> *x = all; x < end; x += pitch)
-        top = max(top, x[0]);
+        running_max = max(running_max, x[0]);
     for (const real<T> *x = all; x < end; x += pitch)
-        sum += x[1] * two_to(x[0] - top);
+        sum += x[1] * two_to(x[0] - running_max);
     result<T> out(g, row, sum);
     for (unsigned t = threadIdx.x % 32 * 2; t < g.h.dv; t += 64) {
         real<T> a = 0, b = 0;
         for (const real<T> *x = all; x < end; x += pitch) {
-            real<T> shrink = two_to(x[0] - top);
-            a += x[2 + t] * shrink, b += x[3 + t] * shrink;
+            real<T> rescale = two_to(x[0] - running_max);
+            a += x[2 + t] * rescale, b += x[3 + t] * rescale;
         }
         out.settle(t, a, b);
         out.template put<false>(t, a, b);
     }
-    out.template vouch<32>(top, true);
+    out.template vouch<32>(running_max, true);
 }
 
 template <typename M, typename Launch>

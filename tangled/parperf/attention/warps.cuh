@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(M::THREADS) attend_by_warps(staged g)
         mask(s, g.h, i, j0);
         fetch_tile<M, M::KEYS, M::DK>(k, g.k, t.head, j0 + M::KEYS, 0);
         M::weigh(s, x);
-        M::mix(total, x.shrink, s, v);
+        M::add_pv(total, x.rescale, s, v);
     }
     __pipeline_wait_prior(0); // for the tile after the last
     finish_strip<M>(g, t, i, total, x);

@@ -11,12 +11,12 @@ pp_status pp_sgemm(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
                      ldb, beta, c, ldc))
         return PP_BAD_ARGUMENT;
-    size_t work = pp_sgemm_work(transpose_a, transpose_b, m, n, g.n);
+    size_t work = pp_sgemm_work(transpose_a, transpose_b, m, n, g.K);
     if (!pp_factors_apart(&g, pp_space(gpu, work)))
         return PP_BAD_ARGUMENT;
-    if (g.n == 0)
+    if (g.K == 0)
         return m && n ? PP_WITH_CUDA(pp_multiply_fp32(gpu, g)) : PP_OK;
-    struct allowed any = {DIRECT, PIPELINED, 0};
+    struct allowed any = {DIRECT, PIPELINED, 0, NULL};
     struct plan followed;
     return PP_WITH_CUDA(pp_multiply_planned(gpu, g, any, &followed));
 }
@@ -26,9 +26,9 @@ size_t pp_sgemm_work(bool transpose_a, bool transpose_b, size_t m, size_t n,
 {
     if (m == 0 || n == 0 || k == 0 || (m | n | k) > INT32_MAX)
         return 0;
-    struct product g = {.m = m,
-                        .n = k,
-                        .p = n,
+    struct product g = {.M = m,
+                        .K = k,
+                        .N = n,
                         .transposed_a = transpose_a,
                         .transposed_b = transpose_b};
     return pp_room_for_any_plan(&g);

@@ -6,35 +6,56 @@
 struct kernel {
     unsigned tall, wide, terms; // of a tile and a step; if direct, a thread's
     unsigned fit; // blocks on a multiprocessor; if direct, threads
-    double start, tile, step, wait; // microseconds
 };
 
 // clang-format off
 static const struct kernel known[PIPELINED + 1] = {
-    //           tall wide terms  fit  start  tile   step   wait
-    [DIRECT] =  {   1,   1,   4, 2048,  4.35, 0.213, 0.095, 0.50},
-                {   1,   1,  16, 1024,  4.40, 0.194, 0.221, 0.63},
-                {   2,   2,   8, 1024,  4.45, 0.263, 0.243, 0.69},
-                {   4,   4,   4,  512,  4.75, 0.455, 0.285, 0.63},
-    [SLICES] =  {  16,  16,  32,    3,  4.96, 0.38,  0.158, 0.24},
-                {  32,  32,  32,    4,  4.86, 0.37,  0.415, 0.50},
-                {  32, 128,  32,    4,  5.54, 0.38,  1.35,  0.21},
-    [FUSED] =   { 128,  32,  32,    2,  6.48, 0.38,  0.726, 0.37},
-                { 128,  64,  32,    1,  6.78, 0.69,  0.913, 0.30},
-                { 128, 128,  32,    1,  6.95, 1.60,  1.37,  0.30},
-    [GROUPS] =  { 256, 128,  64,    1, 11.44, 5.50,  1.93,  0.31},
-                { 128, 128,  64,    1, 11.50, 2.34,  1.04,  0.34},
-                { 128,  64,  64,    1, 11.33, 1.06,  0.567, 0.54},
-    [WARPS] =   { 128,  64,  64,    2, 14,    1.5,   1.35,  1.5},
-    [PIPELINED]={  64,  64,  32,    2,  6.5,  0.6,   0.67,  0.5},
+    //           tall wide terms  fit
+    [DIRECT] =  {   1,   1,   4, 2048},
+                {   1,   1,  16, 1024},
+                {   2,   2,   8, 1024},
+                {   4,   4,   4,  512},
+    [SLICES] =  {  16,  16,  32,    3},
+                {  32,  32,  32,    4},
+                {  32, 128,  32,    4},
+    [FUSED] =   { 128,  32,  32,    2},
+                { 128,  64,  32,    1},
+                { 128, 128,  32,    1},
+    [GROUPS] =  { 256, 128,  64,    1},
+                { 128, 128,  64,    1},
+                { 128,  64,  64,    1},
+    [WARPS] =   { 128,  64,  64,    2},
+    [PIPELINED]={  64,  64,  32,    2},
 };
+//                    start     tile     step     wait
+static const double own_times[PIPELINED + 1][OWN_COSTS] = {
+    [DIRECT] =  {4.35, 0.213, 0.095, 0.50},
+                {4.40, 0.194, 0.221, 0.63},
+                {4.45, 0.263, 0.243, 0.69},
+                {4.75, 0.455, 0.285, 0.63},
+    [SLICES] =  {4.96, 0.38,  0.158, 0.24},
+                {4.86, 0.37,  0.415, 0.50},
+                {5.54, 0.38,  1.35,  0.21},
+    [FUSED] =   {6.48, 0.38,  0.726, 0.37},
+                {6.78, 0.69,  0.913, 0.30},
+                {6.95, 1.60,  1.37,  0.30},
+    [GROUPS] =  {11.44, 5.50,  1.93,  0.31},
+                {11.50, 2.34,  1.04,  0.34},
+                {11.33, 1.06,  0.567, 0.54},
+    [WARPS] =   {14.0,    1.5,   1.35,  1.5},
+    [PIPELINED]={6.5,  0.6,   0.67,  0.5},
+};
+static const double shared_times[COSTS] = {
+    [FOR_SCATTERED_LOAD] = 0.0015, 0.336, 0.357, 0.274, 0.083, 0.148, 0.063,
+    0.825, 1.71, 0.314};
 // clang-format on
 
 struct search {
     const struct product *g;
-    double multiprocessors, read, written; // megabytes, at the least
+    double multiprocessors;
     unsigned pieces;
     struct plan best;
+    struct plan *list, *end; // if there is a list, `best` is only a limit
 };
 
 struct lines { // a factor, as the search sees it
@@ -43,8 +64,8 @@ struct lines { // a factor, as the search sees it
 
 static struct lines lines_of(const struct product *g, bool b)
 {
-    return b ? (struct lines){g->p, steps_of(g->ldb, g->transposed_b).down}
-             : (struct lines){g->m, steps_of(g->lda, g->transposed_a).across};
+    return b ? (struct lines){g->N, steps_of(g->ldb, g->transposed_b).down}
+             : (struct lines){g->M, steps_of(g->lda, g->transposed_a).across};
 }
 
 static double cube(double x)
@@ -54,47 +75,49 @@ static double cube(double x)
 
 static size_t most_pieces(const struct product *g)
 {
-    size_t fit = (8UL << 20) / ((size_t)g->m * g->p);
-    return fit ? smaller(fit, smaller(tiles_in(g->n, SLICE), 1024)) : 1;
+    size_t fit = (8UL << 20) / ((size_t)g->M * g->N);
+    return fit ? smaller(fit, smaller(tiles_in(g->K, SLICE), 1024)) : 1;
 }
 
 static bool is_large(const struct product *g)
 {
-    return g->m >= 128 && g->p >= 128 && (double)g->m * g->n * g->p >= 2e8;
+    return g->M >= 128 && g->N >= 128 && (double)g->M * g->K * g->N >= 2e8;
 }
 
 static bool can_do(const struct product *g, int kernel)
 {
     if (kernel >= GROUPS)
-        return is_large(g) && (kernel == PIPELINED || g->n >= 128);
-    return kernel < FUSED || g->n >= FEWEST_FUSED_TERMS;
+        return is_large(g) && (kernel == PIPELINED || g->K >= 128);
+    return kernel < FUSED || g->K >= FEWEST_FUSED_TERMS;
 }
 
 size_t pp_room_for_any_plan(const struct product *g)
 {
-    size_t m = g->m, n = g->n, p = g->p, pieces = most_pieces(g);
-    size_t partial = pieces > 1 ? sizeof(float) * pieces * m * p : 0, large = 0;
+    size_t M = g->M, K = g->K, N = g->N, pieces = most_pieces(g);
+    size_t partial = pieces > 1 ? sizeof(float) * pieces * M * N : 0, large = 0;
     if (can_do(g, PIPELINED))
         large =
-            room_for(g->transposed_a, m, n) + room_for(g->transposed_b, n, p);
+            room_for(g->transposed_a, M, K) + room_for(g->transposed_b, K, N);
     if (can_do(g, GROUPS))
-        large += bytes_of_parts(m, n, p);
+        large += bytes_of_parts(M, K, N);
     return pp_with_slack(partial > large ? partial : large);
 }
 
-static double estimate(const struct search *s, const struct plan *p)
+void pp_count_costs(double *count, const struct product *g,
+                    double multiprocessors, const struct plan *p)
 {
     const struct kernel *k = &known[p->kernel];
-    double shares = ceil((double)p->tiles * p->pieces / s->multiprocessors);
+    double shares = ceil((double)p->tiles * p->pieces / multiprocessors);
     double steps = ceil((double)p->terms / (k->terms * p->splits));
-    double each = k->tile + steps * k->step, fit = k->fit;   // for one share
-    double read = s->read, written = s->written * p->pieces; // megabytes
-    double moving = 0.336 * read + 0.357 * written, alone = k->start;
+    double read = 4e-6 * ((double)g->M + g->N) * g->K; // megabytes
+    double written = 4e-6 * g->M * g->N * p->pieces, fit = k->fit;
+    memset(count, 0, COSTS * sizeof *count);
+    count[FOR_START] = 1, count[FOR_READ] = read, count[FOR_WRITE] = written;
     // allow for the ways of each family
+    double work = shares; // that the busiest SM issues
     if (p->kernel < SLICES) {
         // allow for the block's size, and for scattered loads and stores
-        struct lines a = lines_of(s->g, p->turned),
-                     b = lines_of(s->g, !p->turned);
+        struct lines a = lines_of(g, p->turned), b = lines_of(g, !p->turned);
         size_t threads = (size_t)p->width * p->splits;
         size_t terms = a.term_step == 1
                            ? smaller(32, p->splits) // that a warp reads
@@ -105,30 +128,43 @@ static double estimate(const struct search *s, const struct plan *p)
         size_t of_b = tiles_in(terms * smaller(b.term_step, 32), 32);
         size_t run =
             p->turned ? 32 / terms : tiles_in(8, b.count); // adjacent stores
-        each += 0.0015 * p->terms / p->splits *
-                (double)(k->tall * of_a + k->wide * of_b);
-        each *= (double)threads / 256;
+        work *= (double)threads / 256;
         fit = fmin(32, fit / (double)threads);
-        moving += 0.767 * written * (8.0 / (double)smaller(8, run) - 1);
-        alone += 0.083 * __builtin_ctz(p->splits);
+        count[FOR_SCATTERED_LOAD] = work * p->terms / p->splits *
+                                    (double)(k->tall * of_a + k->wide * of_b);
+        count[FOR_PART_SECTOR] = written * (8.0 / (double)smaller(8, run) - 1);
+        count[FOR_TREE_LEVEL] = __builtin_ctz(p->splits);
     } else if (p->kernel < FUSED) {
         steps = (double)p->terms / SLICE;
-        each = k->tile + steps * k->step;
     } else {
-        alone += (0.148 * (s->g->ldc % 8 != 0) + 0.063 * p->turned) * written;
-        alone += p->kernel >= GROUPS && p->kernel <= WARPS ? 0.825 * read : 0;
+        count[FOR_RAGGED_ROWS] = g->ldc % 8 ? written : 0;
+        count[FOR_TURNED] = p->turned ? written : 0;
+        count[FOR_SPLITTING] =
+            p->kernel >= GROUPS && p->kernel <= WARPS ? read : 0;
     }
+    count[FOR_WAIT] = ceil(shares / fit) * steps;
+    count[FOR_TILE] = work, count[FOR_STEP] = work * steps;
     if (p->pieces > 1)
-        alone += 1.71 + 0.314 * written;
-    double issuing = shares * each;
-    double waiting = ceil(shares / fit) * steps * k->wait;
-    return alone + cbrt(cube(issuing) + cube(waiting) + cube(moving));
+        count[FOR_SECOND_KERNEL] = 1, count[FOR_PARTIAL_SUMS] = written;
+}
+
+static double estimate(const struct search *s, const struct plan *p)
+{
+    double t[COSTS], alone = 0;
+    pp_count_costs(t, s->g, s->multiprocessors, p);
+    for (int c = 0; c < COSTS; c++) {
+        t[c] *= c < OWN_COSTS ? own_times[p->kernel][c] : shared_times[c];
+        alone += c == FOR_START || c >= FOR_TREE_LEVEL ? t[c] : 0;
+    }
+    double issuing = t[FOR_TILE] + t[FOR_STEP] + t[FOR_SCATTERED_LOAD];
+    double moving = t[FOR_READ] + t[FOR_WRITE] + t[FOR_PART_SECTOR];
+    return alone + cbrt(cube(issuing) + cube(t[FOR_WAIT]) + cube(moving));
 }
 
 static void try_tiling(struct search *s, struct plan p)
 {
     const struct kernel *k = &known[p.kernel];
-    size_t step = (size_t)k->terms * p.splits, steps = tiles_in(s->g->n, step);
+    size_t step = (size_t)k->terms * p.splits, steps = tiles_in(s->g->K, step);
     size_t most = p.kernel < GROUPS ? smaller(steps, most_pieces(s->g)) : 1;
     // count the tiles
     size_t tall = (size_t)k->tall * p.width;
@@ -146,11 +182,13 @@ static void try_tiling(struct search *s, struct plan p)
         size_t pieces = smaller((size_t)tried[e], most);
         if (pieces > before) {
             // keep this plan if it is the best so far
-            p.terms = smaller(tiles_in(steps, pieces) * step, s->g->n);
-            p.pieces = tiles_in(s->g->n, p.terms);
+            p.terms = smaller(tiles_in(steps, pieces) * step, s->g->K);
+            p.pieces = tiles_in(s->g->K, p.terms);
             p.microseconds = estimate(s, &p);
-            if (p.microseconds < s->best.microseconds)
+            if (p.microseconds < s->best.microseconds && !s->list)
                 s->best = p;
+            else if (p.microseconds < s->best.microseconds && s->list < s->end)
+                *s->list++ = p;
             before = pieces;
         }
     }
@@ -160,15 +198,15 @@ static void try_layouts(struct search *s, struct plan p)
 {
     const struct kernel *k = &known[p.kernel];
     struct lines a = lines_of(s->g, p.turned), b = lines_of(s->g, !p.turned);
-    size_t n = s->g->n, lines = tiles_in(a.count, k->tall);
-    if (8 * a.count < b.count && !(p.turned && n <= 32 && a.count >= 16))
+    size_t K = s->g->K, lines = tiles_in(a.count, k->tall);
+    if (8 * a.count < b.count && !(p.turned && K <= 32 && a.count >= 16))
         return;
-    size_t fewest = a.term_step == 1 ? smaller(8, n / 4) : 1;
+    size_t fewest = a.term_step == 1 ? smaller(8, K / 4) : 1;
     const unsigned sizes[] = {64, 256, k->tall == 1 ? 1024 : 512};
     for (int e = 0; e < 3; e++)
         for (p.splits = 1; p.splits <= sizes[e]; p.splits *= 2) {
             p.width = sizes[e] / p.splits;
-            bool last = p.width == 1 || ((size_t)k->terms * p.splits >= 2 * n &&
+            bool last = p.width == 1 || ((size_t)k->terms * p.splits >= 2 * K &&
                                          p.splits >= fewest);
             bool busy = p.width < 2 * lines || (e == 0 && last);
             bool whole = a.term_step == 1 ? p.splits >= fewest
@@ -180,37 +218,41 @@ static void try_layouts(struct search *s, struct plan p)
         }
 }
 
-static struct plan best_plan(const struct product *g, size_t multiprocessors,
-                             unsigned kernels, unsigned pieces)
+static void search(struct search *s, unsigned kernels)
 {
-    double m = g->m, n = g->n, p = g->p;
-    struct search s = {
-        g,      (double)multiprocessors,   4e-6 * (m + p) * n, 4e-6 * m * p,
-        pieces, {.microseconds = INFINITY}};
+    double products = (double)s->g->M * s->g->K * s->g->N / s->multiprocessors;
     for (int kernel = PIPELINED; kernel >= DIRECT; kernel--) {
         const struct kernel *k = &known[kernel];
+        const double *time = own_times[kernel];
         double in_a_step =
             k->tall * k->wide * k->terms * (kernel < SLICES ? 256 : 1);
-        double least =
-            k->start + k->step * m * n * p / (in_a_step * s.multiprocessors);
-        if (!(kernels >> kernel & 1) || !can_do(g, kernel) ||
-            least >= s.best.microseconds)
+        double least = time[FOR_START] + time[FOR_STEP] * products / in_a_step;
+        if (!(kernels >> kernel & 1) || !can_do(s->g, kernel) ||
+            least >= s->best.microseconds)
             continue;
         bool may_turn = kernel < SLICES || (kernel >= FUSED && kernel < GROUPS);
         for (int turned = 0; turned <= may_turn; turned++) {
             struct plan plain = {kernel, turned, .width = 1, .splits = 1};
-            (kernel < SLICES ? try_layouts : try_tiling)(&s, plain);
+            (kernel < SLICES ? try_layouts : try_tiling)(s, plain);
         }
     }
-    return s.best;
+}
+
+size_t pp_list_plans(struct plan *list, size_t room, const struct product *g,
+                     size_t multiprocessors, double microseconds)
+{
+    struct search s = {g, (double)multiprocessors, .list = list,
+                       .end = list + room, .best.microseconds = microseconds};
+    search(&s, ~0U);
+    return s.list - list;
 }
 
 struct plan pp_choose(const struct product *g, size_t multiprocessors,
                       unsigned kernels, unsigned pieces)
 {
-    size_t key[] = {g->m,
-                    g->n,
-                    g->p,
+    size_t key[] = {g->M,
+                    g->K,
+                    g->N,
                     lines_of(g, false).term_step,
                     lines_of(g, true).term_step,
                     g->ldc % 8,
@@ -227,7 +269,10 @@ struct plan pp_choose(const struct product *g, size_t multiprocessors,
     struct recent *place = &table[hash >> 59];
     if (memcmp(place->key, key, sizeof key) != 0) {
         memcpy(place->key, key, sizeof key);
-        place->plan = best_plan(g, multiprocessors, kernels, pieces);
+        struct search s = {g, (double)multiprocessors, pieces,
+                           .best.microseconds = INFINITY};
+        search(&s, kernels);
+        place->plan = s.best;
     }
     return place->plan;
 }

@@ -18,13 +18,40 @@ struct plan {
 };
 
 struct allowed {
-    int first, last; // kernels
-    unsigned pieces; // 0 leaves that to the model
+    int first, last;            // kernels
+    unsigned pieces;            // 0 leaves that to the model
+    const struct plan *exactly; // if not NULL, there is no search
+};
+
+enum cost {
+    FOR_START,
+    FOR_TILE,
+    FOR_STEP,
+    FOR_WAIT,
+    FOR_SCATTERED_LOAD, // each row of memory that a warp's load touches
+    FOR_READ,           // this and the next two are counted in megabytes
+    FOR_WRITE,
+    FOR_PART_SECTOR,
+    FOR_TREE_LEVEL,
+    FOR_RAGGED_ROWS, // megabytes again, as are the next two and the last
+    FOR_TURNED,
+    FOR_SPLITTING,
+    FOR_SECOND_KERNEL,
+    FOR_PARTIAL_SUMS,
+    COSTS,
+    OWN_COSTS = FOR_SCATTERED_LOAD
 };
 
 // `kernels` has a bit for each that may be chosen.
 C_LINKAGE struct plan pp_choose(const struct product *, size_t multiprocessors,
                                 unsigned kernels, unsigned pieces);
+// For calibration: the plans that are expected to beat `microseconds`, as many
+// as there is room for, and how often a plan pays each cost.
+C_LINKAGE size_t pp_list_plans(struct plan *, size_t room,
+                               const struct product *, size_t multiprocessors,
+                               double microseconds);
+C_LINKAGE void pp_count_costs(double *count, const struct product *,
+                              double multiprocessors, const struct plan *);
 C_LINKAGE size_t pp_room_for_any_plan(const struct product *);
 C_LINKAGE pp_status pp_multiply_planned(const pp_gpu *, struct product,
                                         struct allowed, struct plan *followed);

@@ -25,14 +25,14 @@ static unsigned suited_to(const pp_call *call)
 
 static void in_pieces(pp_call *call, const product &g, const plan &p)
 {
-    size_t bytes = p.pieces > 1 ? sizeof(float) * p.pieces * g.m * g.p : 0;
+    size_t bytes = p.pieces > 1 ? sizeof(float) * p.pieces * g.M * g.N : 0;
     float *partial = (float *)pp_work(call, bytes);
     task t = {rows_of_a(g),      columns_of_b(g),
-              output_of(g),      g.n,
+              output_of(g),      g.K,
               p.terms,           p.across,
               (unsigned)p.tiles, (unsigned)p.tiles * p.pieces};
     if (p.pieces > 1)
-        t.out = {partial, g.m, g.p, g.p, 1, 1, 0};
+        t.out = {partial, g.M, g.N, g.N, 1, 1, 0};
     if (p.turned)
         std::swap(t.a, t.b), t.out = t.out.turned();
     // launch the plan's kernel
@@ -51,7 +51,7 @@ static void in_pieces(pp_call *call, const product &g, const plan &p)
 
 static void as_a_whole(pp_call *call, product g, int kernel)
 {
-    size_t bytes = kernel == PIPELINED ? 0 : bytes_of_parts(g.m, g.n, g.p);
+    size_t bytes = kernel == PIPELINED ? 0 : bytes_of_parts(g.M, g.K, g.N);
     char *work = kernel < WARPS ? (char *)pp_work(call, bytes)
                                 : pp_prepare(call, &g, bytes);
     if (kernel >= WARPS)
@@ -79,8 +79,10 @@ pp_status pp_multiply_planned(const pp_gpu *gpu, product g, allowed only,
     if (!pp_ok(&call))
         return call.status;
     unsigned kernels = suited_to(&call) & from_to(only.first, only.last);
-    plan p = pp_choose(&g, call.multiprocessors, kernels, only.pieces);
-    if (p.kernel == 0)
+    plan p = only.exactly
+                 ? *only.exactly
+                 : pp_choose(&g, call.multiprocessors, kernels, only.pieces);
+    if (!(kernels >> p.kernel & 1))
         return PP_UNSUPPORTED;
     if (p.kernel < GROUPS)
         in_pieces(&call, g, p);

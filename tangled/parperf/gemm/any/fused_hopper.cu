@@ -30,9 +30,9 @@ template <typename T> struct place : cursor<T> {
 template <typename T, int COUNT> __device__ void keep_registers()
 {
     if constexpr (COUNT < 128 / T::BLOCKS)
-        asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COUNT));
+        give_up_registers<COUNT>();
     else
-        asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(COUNT));
+        take_registers<COUNT>();
 }
 
 template <typename T, typename Work>
@@ -49,10 +49,7 @@ __device__ void fetch_share(const task &t, const share &s, place<T> &at)
         wait(at.empty(), at.lap ^ 1);
         fetch_slice<T::WIDE>(at.a() + T::B, t.b, s.j, k, s.end);
         fetch_slice<128>(at.a() + T::A, t.a, s.i, k, s.end);
-        asm volatile(
-            "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(
-                at.full())
-            : "memory");
+        arrive_after_copies(at.full());
     }
 }
 
@@ -76,7 +73,7 @@ __device__ void cut_share(const task &t, const share &s, place<T> &at,
                                &b.third[e / 2][e % 2 ? 4 : 0]);
             }
         }
-        asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+        publish_to_async_proxy();
         __syncwarp();
         if (lane == 0)
             arrive(at.cut());
@@ -93,14 +90,13 @@ __device__ void consume(const task &t, const share &s, place<T> &at, char *ring)
         strip a = cut_strip<128>(at.in(ring, T::A), t.a, y);
         wait(at.cut(), at.lap);
         // multiply the strip by the cutter's thirds
-        for (int e = 0; e < 24; e++)
-            asm volatile("" : "+r"(a.third[e / 8][e % 8]));
+        pin(a.third);
         begin_products(fresh);
         six_products([&](auto add, int of_a, int of_b) {
             uint64_t b =
                 (at.a() + of_b * T::THIRD) / 16 | 32UL << 32 | 2UL << 62;
-            wgmma_thirds<decltype(add)::value>(fresh, a.third[of_a], b);
-            wgmma_thirds<true>(fresh, a.third[of_a] + 4, b + 2);
+            wgmma<BF16, decltype(add)::value>(fresh, a.third[of_a], b);
+            wgmma<BF16, true>(fresh, a.third[of_a] + 4, b + 2);
         });
         await_products(fresh);
         __syncwarp();

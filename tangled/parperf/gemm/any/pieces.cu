@@ -32,6 +32,6 @@ void pp_add_pieces(pp_call *call, const product &g, const float *partial,
     while (8 * splits < pieces && splits < 32)
         splits *= 2;
     thread_layout all = {ADDERS / splits, splits, ADDERS / splits};
-    launch_early(call, add_pieces, tiles_in((size_t)g.m * g.p, all.width),
+    launch_early(call, add_pieces, tiles_in((size_t)g.M * g.N, all.width),
                  ADDERS, 0, output_of(g), partial, pieces, all);
 }

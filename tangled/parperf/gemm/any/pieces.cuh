@@ -8,7 +8,7 @@
 struct task {
     factor a, b;
     output out;             // C, or the first piece's partial sums
-    unsigned n, terms;      // in the whole sum; in a piece
+    unsigned K, terms;      // in the whole sum; in a piece
     unsigned across, tiles; // tiles in a row of the output; in all of it
     unsigned shares;        // tiles times pieces
 };
@@ -22,7 +22,7 @@ struct share {
     {
         unsigned piece = number / t.tiles, tile = number % t.tiles;
         i = tile / t.across * tall, j = tile % t.across * wide;
-        first = piece * t.terms, end = min(first + t.terms, t.n);
+        first = piece * t.terms, end = min(first + t.terms, t.K);
         out.c += (size_t)piece * out.rows * out.columns;
     }
 };

@@ -4,6 +4,7 @@
 #include "parperf/gemm/any/pieces.cuh"
 #include "parperf/gemm/any/thirds.cuh"
 #include "parperf/ptx/async_copy.cuh"
+#include "parperf/ptx/matrices.cuh"
 
 template <int LINES> // in whichever layout needs more
 constexpr int bytes_of_slice = 4 * (LINES < 64 ? SLICE * (LINES + 8)
@@ -21,15 +22,6 @@ static __device__ inline void copy_some(unsigned to, const float *from,
     for (int e = 0; e < 4; e++)
         copy_async<4>(to + 4 * e, from + e, e >= floats);
 }
-
-// clang-format off
-static __device__ inline void store_matrices(unsigned to, const unsigned *r)
-{
-    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};"
-                 :: "r"(to), "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3])
-                 : "memory");
-}
-// clang-format on
 
 template <int ROWS, int LENGTH, int PITCH>
 __device__ void copy_rows(unsigned to, const float *corner, size_t pitch,

@@ -8,7 +8,7 @@
 using slice_line = float[SLICE + 4]; // padded against bank conflicts
 
 template <int R, int C, int DOWN, int OVER, int RING> struct slicing {
-    static constexpr int ROWS = R, COLUMNS = C; // of a thread's patch
+    static constexpr int ROWS = R, COLUMNS = C; // of a thread's register tile
     static constexpr int ACROSS = OVER, WARPS = DOWN * ACROSS; // in a group
     static constexpr int TALL = DOWN * 4 * ROWS, WIDE = ACROSS * 8 * COLUMNS;
     static constexpr int GROUPS = 8 / WARPS, STAGES = RING;
@@ -36,14 +36,14 @@ template <typename S> __global__ void __launch_bounds__(256) by_slices(task t)
     extern __shared__ __align__(16) float room[];
     let_next_kernel_start();
     share s(t, blockIdx.x, S::TALL, S::WIDE);
-    // find the thread's group and patch
+    // find the thread's group and register tile
     int lane = (int)(threadIdx.x % 32),
         warp = (int)(threadIdx.x / 32 % S::WARPS);
     int group = (int)(threadIdx.x / 32 / S::WARPS);
     // Each four lanes make a square, which halves the passes of a wide load.
     int y = warp / S::ACROSS * 4 * S::ROWS + lane / 16 * 2 + lane / 2 % 2;
     int x = warp % S::ACROSS * 8 * S::COLUMNS + lane % 16 / 4 * 2 + lane % 2;
-    float patch[S::ROWS][S::COLUMNS] = {};
+    float acc[S::ROWS][S::COLUMNS] = {};
     auto *stages = (typename S::stage *)room;
     int terms = (int)(s.end - s.first), steps = (terms + SLICE - 1) / SLICE;
 #pragma unroll 1
@@ -72,19 +72,19 @@ template <typename S> __global__ void __launch_bounds__(256) by_slices(task t)
 #pragma unroll
                 for (int c = 0; c < S::COLUMNS; c++)
                     for (int e = 0; e < 4 * S::ROWS; e++)
-                        patch[e % S::ROWS][c] +=
+                        acc[e % S::ROWS][c] +=
                             a[e % S::ROWS][e / S::ROWS] * b[c][e / S::ROWS];
             }
         }
     }
     __syncthreads();
-    // lay the patch on the group's sheet
+    // lay the register tile on the group's sheet
     auto *sheets = (typename S::sheet *)room;
     int busy = min(S::GROUPS, (terms + 3) / 4); // groups that had any terms
     if (group < busy)
         for (int r = 0; r < S::ROWS; r++)
             for (int c = 0; c < S::COLUMNS; c++)
-                sheets[group][y + 4 * r][x + 8 * c] = patch[r][c];
+                sheets[group][y + 4 * r][x + 8 * c] = acc[r][c];
     __syncthreads();
     // add the sheets, and put the sums in the output
     constexpr int APART = 256 / S::WIDE, EACH = S::TALL / APART;

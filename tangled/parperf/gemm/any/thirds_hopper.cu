@@ -2,7 +2,7 @@
 #include "parperf/gemm/tensor/groups.cuh"
 #include "parperf/gemm/any/thirds.cuh"
 
-static __device__ void cut_side(const side &s, unsigned n, size_t steps)
+static __device__ void cut_side(const side &s, unsigned K, size_t steps)
 {
     size_t bunches = (s.lines - 1) / 32 + 1; // of lines
     for (size_t w = blockIdx.x; w < bunches * steps; w += gridDim.x) {
@@ -14,7 +14,7 @@ static __device__ void cut_side(const side &s, unsigned n, size_t steps)
             size_t piece = threadIdx.x % PIECES, k = step * STEP + 8 * piece;
             float x[8];
             for (int e = 0; e < 8; e++)
-                x[e] = k + e < n ? *s.at(line, k + e) : 0;
+                x[e] = k + e < K ? *s.at(line, k + e) : 0;
             unsigned third[3][4];
             for (size_t e = 0; e < 4; e++)
                 cut_in_three(x[2 * e], x[2 * e + 1], third[HIGH][e],
@@ -32,7 +32,7 @@ static __global__ void cut_both(parts g)
 {
     await_earlier_kernel();
     if (g.found->handed_over)
-        cut_side(g.a, g.n, g.steps), cut_side(g.b, g.n, g.steps);
+        cut_side(g.a, g.K, g.steps), cut_side(g.b, g.K, g.steps);
 }
 
 struct three_thirds {
@@ -43,11 +43,11 @@ struct three_thirds {
                                     unsigned b)
     {
         six_products([&](auto add, int of_a, int of_b) {
-            uint64_t x = describe(a + of_a * T::A_SLAB);
-            uint64_t y = describe(b + of_b * T::B_SLAB);
-            wgmma_thirds<decltype(add)::value>(fresh, x, y);
+            uint64_t x = describe(a + of_a * T::A_TILE);
+            uint64_t y = describe(b + of_b * T::B_TILE);
+            wgmma<BF16, decltype(add)::value>(fresh, x, y);
             for (int along = 2; along < PIECES; along += 2)
-                wgmma_thirds<true>(fresh, x + along, y + along);
+                wgmma<BF16, true>(fresh, x + along, y + along);
         });
     }
 
@@ -61,7 +61,7 @@ struct three_thirds {
     static __device__ void finish(float (&sums)[SUMS], const parts &g,
                                   unsigned i, unsigned j)
     {
-        settle(sums, g.a, g.b, i, j, 0, g.n);
+        settle(sums, g.a, g.b, i, j, 0, g.K);
     }
 };
 

@@ -22,9 +22,9 @@ bool pp_factors_apart(const struct product *g, struct pp_span work)
 {
     bool a = g->transposed_a, b = g->transposed_b;
     return PP_APART(
-        2, work, pp_matrix(g->c, 4, g->m, g->p, g->ldc),
-        pp_matrix(g->a, 4, a ? g->n : g->m, a ? g->m : g->n, g->lda),
-        pp_matrix(g->b, 4, b ? g->p : g->n, b ? g->n : g->p, g->ldb));
+        2, work, pp_matrix(g->c, 4, g->M, g->N, g->ldc),
+        pp_matrix(g->a, 4, a ? g->K : g->M, a ? g->M : g->K, g->lda),
+        pp_matrix(g->b, 4, b ? g->N : g->K, b ? g->K : g->N, g->ldb));
 }
 
 const struct products *pp_products(enum pp_vectors kind)
@@ -43,16 +43,16 @@ pp_status pp_multiply_packed(const struct product *g, struct blocks size,
                              enum pp_vectors kind)
 {
     const size_t side = 4096, padding = 128;
-    size_t lines = smaller(g->m, side) + smaller(g->p, side) + padding;
+    size_t lines = smaller(g->M, side) + smaller(g->N, side) + padding;
     char *space =
-        malloc(sizeof(float) * lines * smaller(size.terms, g->n) + 64);
+        malloc(sizeof(float) * lines * smaller(size.terms, g->K) + 64);
     if (!space)
         return PP_NO_MEMORY;
     float *aligned = (float *)(space + -(uintptr_t)space % 64);
-    for (size_t i = 0; i < g->m; i += side)
-        for (size_t j = 0; j < g->p; j += side) {
+    for (size_t i = 0; i < g->M; i += side)
+        for (size_t j = 0; j < g->N; j += side) {
             struct product part = *g;
-            part.m = smaller(side, g->m - i), part.p = smaller(side, g->p - j);
+            part.M = smaller(side, g->M - i), part.N = smaller(side, g->N - j);
             part.a += i * steps_of(g->lda, g->transposed_a).down;
             part.b += j * steps_of(g->ldb, g->transposed_b).across;
             part.c += i * g->ldc + j;
@@ -73,9 +73,9 @@ pp_status pp_sgemm_cpu(bool transpose_a, bool transpose_b, size_t m, size_t n,
                      ldb, beta, c, ldc) ||
         !pp_factors_apart(&g, pp_space(NULL, 0)))
         return PP_BAD_ARGUMENT;
-    if (g.n && is_thin(m, n))
+    if (g.K && is_thin(m, n))
         return pp_multiply_apart(&g, pp_widest_vectors());
-    if (g.n)
+    if (g.K)
         return pp_multiply_packed(&g, size, pp_widest_vectors());
     for (size_t i = 0; n && i < m; i++)
         for (size_t j = 0; j < n; j++)
@@ -92,7 +92,7 @@ pp_status pp_sgemm_fp32(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
     if (!pp_describe(&g, transpose_a, transpose_b, m, n, k, alpha, a, lda, b,
                      ldb, beta, c, ldc))
         return PP_BAD_ARGUMENT;
-    size_t work = pp_sgemm_fp32_work(transpose_a, transpose_b, m, n, g.n);
+    size_t work = pp_sgemm_fp32_work(transpose_a, transpose_b, m, n, g.K);
     if (!pp_factors_apart(&g, pp_space(gpu, work)))
         return PP_BAD_ARGUMENT;
     return m && n ? PP_WITH_CUDA(pp_multiply_fp32(gpu, g)) : PP_OK;

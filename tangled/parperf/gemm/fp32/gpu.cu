@@ -44,21 +44,21 @@ static void straighten(pp_call *call, const float **x, unsigned *pitch,
 
 char *pp_prepare(pp_call *call, product *g, size_t more)
 {
-    size_t of_a = room_for(g->transposed_a, g->m, g->n);
-    size_t of_b = room_for(g->transposed_b, g->n, g->p);
+    size_t of_a = room_for(g->transposed_a, g->M, g->K);
+    size_t of_b = room_for(g->transposed_b, g->K, g->N);
     char *work = (char *)pp_work(call, of_a + of_b + more);
     if (of_a)
-        straighten(call, &g->a, &g->lda, g->m, g->n, (float *)work);
+        straighten(call, &g->a, &g->lda, g->M, g->K, (float *)work);
     if (of_b)
-        straighten(call, &g->b, &g->ldb, g->n, g->p, (float *)(work + of_a));
+        straighten(call, &g->b, &g->ldb, g->K, g->N, (float *)(work + of_a));
     return work + of_a + of_b;
 }
 
 static __global__ void no_terms(product g)
 {
     size_t e = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    float *c = g.c + e / g.p * g.ldc + e % g.p;
-    if (e / g.p < g.m)
+    float *c = g.c + e / g.N * g.ldc + e % g.N;
+    if (e / g.N < g.M)
         *c = g.beta == 0 ? 0 : g.beta * *c;
 }
 
@@ -66,9 +66,9 @@ pp_status pp_multiply_fp32(const pp_gpu *gpu, product g)
 {
     pp_call call = pp_begin(gpu);
     pp_prepare(&call, &g, 0);
-    if (g.n)
+    if (g.K)
         pp_multiply_chosen(&call, g);
     else if (pp_ok(&call))
-        pp_launch(&call, no_terms, tiles_in((size_t)g.m * g.p, 256), 256, 0, g);
+        pp_launch(&call, no_terms, tiles_in((size_t)g.M * g.N, 256), 256, 0, g);
     return pp_end(&call);
 }

@@ -13,7 +13,7 @@ void pp_multiply_guarded(pp_call *, const product &);
 inline double busiest_share(const pp_call *call, const product &g, size_t tall,
                             size_t wide, size_t together = 1)
 {
-    size_t tiles = tiles_in(g.m, tall) * tiles_in(g.p, wide);
+    size_t tiles = tiles_in(g.M, tall) * tiles_in(g.N, wide);
     size_t wave = together * call->multiprocessors;
     return (double)(tiles_in(tiles, wave) * together * tall * wide);
 }

@@ -39,29 +39,29 @@ TARGET static inline void copy_padded(float *to, const float *from, size_t step,
 
 static void multiply_fringe(const struct product *g, size_t i0, size_t j0)
 {
-    size_t n = g->n, p = g->p, end = smaller(j0 + PANEL, p);
-    for (size_t i = i0; i < smaller(i0 + TALL, g->m); i++) {
-        float *restrict c = g->c + i * p;
+    size_t K = g->K, N = g->N, end = smaller(j0 + PANEL, N);
+    for (size_t i = i0; i < smaller(i0 + TALL, g->M); i++) {
+        float *restrict c = g->c + i * N;
         memset(c + j0, 0, (end - j0) * sizeof *c);
-        for (size_t k = 0; k < n; k++)
+        for (size_t k = 0; k < K; k++)
             for (size_t j = j0; j < end; j++)
-                c[j] += g->a[i * n + k] * g->b[k * p + j];
+                c[j] += g->a[i * K + k] * g->b[k * N + j];
     }
 }
 
 TARGET static void in_place(const struct product *g)
 {
-    size_t m = g->m, n = g->n, p = g->p;
+    size_t M = g->M, K = g->K, N = g->N;
 #pragma omp parallel for collapse(2) schedule(dynamic, 16)
-    for (size_t i = 0; i < m; i += TALL)
-        for (size_t j = 0; j < p; j += PANEL) {
-            if (i + TALL > m || j + PANEL > p) {
+    for (size_t i = 0; i < M; i += TALL)
+        for (size_t j = 0; j < N; j += PANEL) {
+            if (i + TALL > M || j + PANEL > N) {
                 multiply_fringe(g, i, j);
                 continue;
             }
             vector tile[TALL][WIDE] = {0};
-            accumulate(tile, g->a + i * n, n, 1, g->b + j, p, n);
-            put_tile(g->c + i * p + j, p, tile, 1, 0);
+            accumulate(tile, g->a + i * K, K, 1, g->b + j, N, K);
+            put_tile(g->c + i * N + j, N, tile, 1, 0);
         }
 }
 
@@ -85,35 +85,35 @@ TARGET static void one_tile(float *c, size_t ldc, size_t rows, size_t columns,
 TARGET static void packed(const struct product *g, struct blocks size,
                           float *panels)
 {
-    size_t m = g->m, n = g->n, p = g->p, most = smaller(size.terms, n);
+    size_t M = g->M, K = g->K, N = g->N, most = smaller(size.terms, K);
     struct steps a = steps_of(g->lda, g->transposed_a);
     struct steps b = steps_of(g->ldb, g->transposed_b);
-    float *strips = panels + tiles_in(p, PANEL) * PANEL * most;
+    float *strips = panels + tiles_in(N, PANEL) * PANEL * most;
     size_t tall = tiles_in(size.rows, TALL) * TALL;
     size_t wide = tiles_in(size.columns, PANEL) * PANEL;
 #pragma omp parallel
-    for (size_t k0 = 0; k0 < n; k0 += most) {
-        size_t depth = smaller(most, n - k0);
+    for (size_t k0 = 0; k0 < K; k0 += most) {
+        size_t depth = smaller(most, K - k0);
         float beta = k0 ? 1 : g->beta;
         // pack depth terms of B and of A
 #pragma omp for schedule(dynamic) nowait
         for (size_t t0 = 0; t0 < depth; t0 += 8)
-            for (size_t j = 0; j < p; j += PANEL)
+            for (size_t j = 0; j < N; j += PANEL)
                 for (size_t t = t0; t < smaller(t0 + 8, depth); t++)
                     copy_padded(panels + j * depth + t * PANEL,
                                 g->b + (k0 + t) * b.down + j * b.across,
-                                b.across, p - j);
+                                b.across, N - j);
 #pragma omp for schedule(dynamic, 4)
-        for (size_t i = 0; i < m; i += TALL)
+        for (size_t i = 0; i < M; i += TALL)
             pack(strips + i * depth, g->a + i * a.down + k0 * a.across,
-                 smaller(TALL, m - i), a.down, depth, a.across);
+                 smaller(TALL, M - i), a.down, depth, a.across);
 #pragma omp for collapse(2) schedule(dynamic)
-        for (size_t j0 = 0; j0 < p; j0 += wide)
-            for (size_t i0 = 0; i0 < m; i0 += tall) {
+        for (size_t j0 = 0; j0 < N; j0 += wide)
+            for (size_t i0 = 0; i0 < M; i0 += tall) {
                 // multiply one block, a strip at a time
-                for (size_t i = i0; i < smaller(i0 + tall, m); i += TALL)
-                    for (size_t j = j0; j < smaller(j0 + wide, p); j += PANEL)
-                        one_tile(g->c + i * g->ldc + j, g->ldc, m - i, p - j,
+                for (size_t i = i0; i < smaller(i0 + tall, M); i += TALL)
+                    for (size_t j = j0; j < smaller(j0 + wide, N); j += PANEL)
+                        one_tile(g->c + i * g->ldc + j, g->ldc, M - i, N - j,
                                  strips + i * depth, panels + j * depth, depth,
                                  g->alpha, beta);
             }

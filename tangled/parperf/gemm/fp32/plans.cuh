@@ -51,13 +51,13 @@ template <typename S, int RUN> struct copier {
     static constexpr int ACROSS = RUN == 1 ? 32 : 16; // threads in a row of B
     int a_row = threadIdx.x / 8, a_k = threadIdx.x % 8;
     int b_k = threadIdx.x / ACROSS, b_column = threadIdx.x % ACROSS * RUN;
-    unsigned n, lda, ldb;
+    unsigned K, lda, ldb;
     int k0, rows, columns; // the step's first term; what lies inside C
     const float *a, *b;    // this thread's first element of each slice
 
     __device__ copier(const product &g, unsigned i0, unsigned j0)
-        : n(g.n), lda(g.lda), ldb(g.ldb), k0(-(int)(-n % S::DEPTH)),
-          rows(g.m - i0), columns(g.p - j0),
+        : K(g.K), lda(g.lda), ldb(g.ldb), k0(-(int)(-K % S::DEPTH)),
+          rows(g.M - i0), columns(g.N - j0),
           a(g.a + (size_t)(i0 + a_row) * lda + (k0 + a_k)),
           b(g.b + (ptrdiff_t)(k0 + b_k) * ldb + j0 + b_column)
     {
@@ -66,7 +66,7 @@ template <typename S, int RUN> struct copier {
     __device__ void commit()
     {
         __pipeline_commit();
-        int terms = k0 < (int)n - S::DEPTH ? S::DEPTH : 0;
+        int terms = k0 < (int)K - S::DEPTH ? S::DEPTH : 0;
         k0 += terms, a += terms, b += (size_t)terms * ldb;
     }
 
@@ -116,8 +116,8 @@ template <typename S> struct operands {
             read_four(of_b + s, &b[s * S::LANES_ACROSS]);
     }
 
-    // add their products to a patch
-    __device__ void add_to(float (&patch)[S::ROWS][S::COLUMNS]) const
+    // add their products to a register tile
+    __device__ void add_to(float (&acc)[S::ROWS][S::COLUMNS]) const
     {
         constexpr bool DOWN = S::SNAKE && S::ROWS < S::COLUMNS;
         constexpr int LENGTH = DOWN ? S::ROWS : S::COLUMNS;
@@ -127,7 +127,7 @@ template <typename S> struct operands {
             if (S::SNAKE && line % 2)
                 along = LENGTH - 1 - along;
             int r = DOWN ? along : line, s = DOWN ? line : along;
-            patch[r][s] += of_a[r] * of_b[s];
+            acc[r][s] += of_a[r] * of_b[s];
         }
     }
 };
@@ -138,12 +138,12 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS) pipelined(product g)
     extern __shared__ __align__(16) float stages[];
     if (g.wanted && !*g.wanted)
         return;
-    // find the block's tile and the thread's patch
-    uint2 tile = tile_in_bands(blockIdx.x, (g.m - 1) / S::TALL + 1,
-                               (g.p - 1) / S::WIDE + 1, S::BAND);
+    // find the block's tile and the thread's register tile
+    uint2 tile = tile_in_bands(blockIdx.x, (g.M - 1) / S::TALL + 1,
+                               (g.N - 1) / S::WIDE + 1, S::BAND);
     unsigned top = tile.y * S::TALL, left = tile.x * S::WIDE;
-    unsigned i0 = GUARDED ? top : min(top, g.m - S::TALL);
-    unsigned j0 = GUARDED ? left : min(left, g.p - S::WIDE);
+    unsigned i0 = GUARDED ? top : min(top, g.M - S::TALL);
+    unsigned j0 = GUARDED ? left : min(left, g.N - S::WIDE);
     int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
     if (S::SQUARES) {
         // renumber the lanes so that each four make a square
@@ -166,8 +166,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS) pipelined(product g)
     __syncthreads();
     operands<S> next[2];
     next[0].load(stages, 0, y, x);
-    float patch[S::ROWS][S::COLUMNS] = {};
-    for (unsigned done = 0; done < g.n; done += S::DEPTH) {
+    float acc[S::ROWS][S::COLUMNS] = {};
+    for (unsigned done = 0; done < g.K; done += S::DEPTH) {
 #pragma unroll
         for (int k = 0; k < S::DEPTH; k++) {
             if (k < S::SPREAD)
@@ -183,24 +183,24 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS) pipelined(product g)
                               : reading + S::STAGE;
             }
             next[(k + 1) % 2].load(stages + reading, (k + 1) % S::DEPTH, y, x);
-            next[k % 2].add_to(patch);
+            next[k % 2].add_to(acc);
         }
     }
     __pipeline_wait_prior(0);
-    // write the elements of the patch that belong to this tile
+    // write the elements of the register tile that belong to this tile
     constexpr int STORE = RUN == 1 ? 1 : S::STORE;
 #pragma unroll
     for (int r = 0; r < S::ROWS; r++) {
         unsigned i = i0 + y + r / 4 * 4 * S::LANES_DOWN + r % 4;
-        if (i < top || (GUARDED && i >= g.m))
+        if (i < top || (GUARDED && i >= g.M))
             continue;
         float *row = g.c + (size_t)i * g.ldc + j0 + x;
 #pragma unroll
         for (int s = 0; s < S::COLUMNS; s += STORE) {
             int at = s / 4 * 4 * S::LANES_ACROSS + s % 4;
             unsigned j = j0 + x + at;
-            if (j >= left && (!GUARDED || j < g.p))
-                write_run<STORE>(row + at, &patch[r][s], g.alpha, g.beta);
+            if (j >= left && (!GUARDED || j < g.N))
+                write_run<STORE>(row + at, &acc[r][s], g.alpha, g.beta);
         }
     }
 }
@@ -209,7 +209,7 @@ template <typename S, int RUN, bool GUARDED>
 void launch(pp_call *call, const product &g)
 {
     auto kernel = pipelined<S, RUN, GUARDED>;
-    size_t tiles = tiles_in(g.m, S::TALL) * tiles_in(g.p, S::WIDE);
+    size_t tiles = tiles_in(g.M, S::TALL) * tiles_in(g.N, S::WIDE);
     if (pp_allow_shared(call, kernel, S::BYTES))
         pp_launch(call, kernel, tiles, S::THREADS, S::BYTES, g);
 }
@@ -217,9 +217,9 @@ void launch(pp_call *call, const product &g)
 template <typename Plan> void follow(pp_call *call, const product &g)
 {
     using S = shape<Plan>;
-    bool in_fours = (g.p | g.ldb | g.ldc) % 4 == 0 &&
+    bool in_fours = (g.N | g.ldb | g.ldc) % 4 == 0 &&
                     ((uintptr_t)g.b | (uintptr_t)g.c) % 16 == 0;
-    if (g.m < S::TALL || g.p < S::WIDE || g.n < S::DEPTH)
+    if (g.M < S::TALL || g.N < S::WIDE || g.K < S::DEPTH)
         pp_multiply_guarded(call, g);
     else if (in_fours)
         launch<S, 4, false>(call, g);
@@ -229,8 +229,8 @@ template <typename Plan> void follow(pp_call *call, const product &g)
 
 struct staged {
     static constexpr int DEPTH = 16, STAGES = 3; // terms in a step; buffers
-    static constexpr int ROWS = 8, COLUMNS = 8;  // of a thread's patch
-    static constexpr int LANES_DOWN = 2;         // rows of patches in a warp
+    static constexpr int ROWS = 8, COLUMNS = 8;  // of a thread's register tile
+    static constexpr int LANES_DOWN = 2; // rows of register tiles in a warp
     static constexpr int WARPS_DOWN = 8, WARPS_ACROSS = 1; // in a block
     static constexpr int BLOCKS = 2; // on a multiprocessor
     static constexpr int PAD = 4;    // spare floats in a row of A's slice
@@ -243,11 +243,11 @@ struct warp_tiles : staged {
     static constexpr int SQUARES = 1;
 };
 
-struct long_patches : warp_tiles {
+struct long_tiles : warp_tiles {
     static constexpr int COLUMNS = 16, WARPS_ACROSS = 1;
 };
 
-struct spread : long_patches {
+struct spread : long_tiles {
     static constexpr int SPREAD = DEPTH - 2;
 };
 
@@ -263,11 +263,11 @@ struct wide_stores : banded {
     static constexpr int STORE = 4;
 };
 
-template <int DOWN, int ACROSS, int PATCH_ROWS, int PATCH_COLUMNS, int TERMS,
+template <int DOWN, int ACROSS, int TILE_ROWS, int TILE_COLUMNS, int TERMS,
           int RING, int FIT, int OVER>
 struct variant : wide_stores {
     static constexpr int WARPS_DOWN = DOWN, WARPS_ACROSS = ACROSS;
-    static constexpr int ROWS = PATCH_ROWS, COLUMNS = PATCH_COLUMNS;
+    static constexpr int ROWS = TILE_ROWS, COLUMNS = TILE_COLUMNS;
     static constexpr int DEPTH = TERMS, STAGES = RING;
     static constexpr int BLOCKS = FIT, SPREAD = OVER;
 };

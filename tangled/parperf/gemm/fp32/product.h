@@ -7,7 +7,7 @@
 struct product {
     float *c;
     const float *a, *b;
-    unsigned m, n, p, lda, ldb, ldc;
+    unsigned M, K, N, lda, ldb, ldc;
     float alpha, beta;
     bool transposed_a, transposed_b;
     const unsigned *wanted; // NULL, or a flag in the GPU's memory
@@ -36,9 +36,9 @@ static inline size_t room_for(bool transposed, size_t rows, size_t columns)
 }
 
 // Has C too few blocks for the threads, or too few lines to repay packing?
-static inline bool is_thin(size_t m, size_t p)
+static inline bool is_thin(size_t M, size_t N)
 {
-    return smaller(m, p) <= 256 || m * p <= 1 << 19;
+    return smaller(M, N) <= 256 || M * N <= 1 << 19;
 }
 
 struct products { // compiled once for each kind of vector

@@ -16,13 +16,13 @@ struct factor { // the rows of A, or the columns of B
 inline factor rows_of_a(const product &g)
 {
     steps s = steps_of(g.lda, g.transposed_a);
-    return {g.a, g.m, (unsigned)s.down, (unsigned)s.across};
+    return {g.a, g.M, (unsigned)s.down, (unsigned)s.across};
 }
 
 inline factor columns_of_b(const product &g)
 {
     steps s = steps_of(g.ldb, g.transposed_b);
-    return {g.b, g.p, (unsigned)s.across, (unsigned)s.down};
+    return {g.b, g.N, (unsigned)s.across, (unsigned)s.down};
 }
 
 template <typename T> __device__ void move_on(T *&pointer, size_t step)
@@ -63,5 +63,5 @@ struct output {
 
 ANYWHERE output output_of(const product &g)
 {
-    return {g.c, g.m, g.p, g.ldc, 1, g.alpha, g.beta};
+    return {g.c, g.M, g.N, g.ldc, 1, g.alpha, g.beta};
 }

@@ -1,16 +1,19 @@
 // Tangled from the chapter tensor-gemm; edit that.
-// The product of slabs by wgmma.
+// The product of k-tiles by wgmma.
 #pragma once
 #include "parperf/ptx/dependent_launch.cuh"
-#include "parperf/ptx/hopper.cuh"
+#include "parperf/ptx/mbarrier.cuh"
+#include "parperf/ptx/registers.cuh"
+#include "parperf/ptx/tma.cuh"
+#include "parperf/ptx/wgmma.cuh"
 #include "parperf/gemm/tensor/parts.cuh"
 
 template <typename Method, int ROWS, int COLUMNS, int DEPTH>
 struct tiling : Method {
     static constexpr int TALL = ROWS, WIDE = COLUMNS, STAGES = DEPTH;
     static constexpr int STRIPS = TALL / 128, SUMS = WIDE / 2; // for a thread
-    static constexpr int A_SLAB = TALL * LINE, B_SLAB = WIDE * LINE; // bytes
-    static constexpr int STAGE = Method::PARTS * (A_SLAB + B_SLAB);
+    static constexpr int A_TILE = TALL * LINE, B_TILE = WIDE * LINE; // bytes
+    static constexpr int STAGE = Method::PARTS * (A_TILE + B_TILE);
     static constexpr int RING = STAGES * STAGE;
     static constexpr int STAGING = RING + 16 * STAGES; // after the barriers
 };
@@ -26,7 +29,7 @@ template <typename T> struct cursor {
 
     // clang-format off
     __device__ unsigned a() const { return base + stage * T::STAGE; }
-    __device__ unsigned b() const { return a() + T::PARTS * T::A_SLAB; }
+    __device__ unsigned b() const { return a() + T::PARTS * T::A_TILE; }
     __device__ unsigned full() const { return base + T::RING + 16 * stage; }
     __device__ unsigned empty() const { return full() + 8; }
     // clang-format on
@@ -65,12 +68,12 @@ __global__ void __launch_bounds__(3 * 128, 1)
             expect_threads(each.full(), 1);
             expect_threads(each.empty(), 8);
         }
-        asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+        publish_barriers();
     }
     __syncthreads();
     int group = __shfl_sync(~0U, threadIdx.x / 128, 0), steps = (int)g.steps;
     if (group == 2) {
-        asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+        give_up_registers<40>();
         if (threadIdx.x % 128 == 0)
             for_my_tiles<T>(g, [&](unsigned i0, unsigned j0) {
                 // produce one tile's stages
@@ -78,16 +81,16 @@ __global__ void __launch_bounds__(3 * 128, 1)
                     wait(at.empty(), at.lap ^ 1);
                     arrive_and_expect(at.full(), T::STAGE);
                     for (int part = 0; part < T::PARTS; part++) {
-                        int slab = step * T::PARTS + part;
-                        copy_box(at.a() + part * T::A_SLAB, &of_a, i0, slab,
-                                 at.full());
-                        copy_box(at.b() + part * T::B_SLAB, &of_b, j0, slab,
-                                 at.full());
+                        int k_tile = step * T::PARTS + part;
+                        copy_box(at.a() + part * T::A_TILE, &of_a, 0, i0,
+                                 k_tile, at.full());
+                        copy_box(at.b() + part * T::B_TILE, &of_b, 0, j0,
+                                 k_tile, at.full());
                     }
                 }
             });
     } else {
-        asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+        take_registers<232>();
         unsigned y = group * 64 * T::STRIPS;
         for_my_tiles<T>(g, [&](unsigned i0, unsigned j0) {
             // consume them
@@ -117,17 +120,17 @@ __global__ void __launch_bounds__(3 * 128, 1)
     }
 }
 
-inline CUtensorMap map_of(pp_call *call, const side &s, size_t slabs,
+inline CUtensorMap map_of(pp_call *call, const side &s, size_t k_tiles,
                           unsigned lines)
 {
-    cuuint64_t size[] = {STEP, s.lines, slabs};
+    cuuint64_t size[] = {STEP, s.lines, k_tiles};
     cuuint64_t strides[] = {LINE, (size_t)LINE * s.lines};
     cuuint32_t box[] = {STEP, lines, 1}, every[] = {1, 1, 1};
     static const auto encode = find_encoder();
     CUtensorMap map = {};
     if (!encode ||
-        encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, s.slabs, size, strides,
-               box, every, CU_TENSOR_MAP_INTERLEAVE_NONE,
+        encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, s.k_tiles, size,
+               strides, box, every, CU_TENSOR_MAP_INTERLEAVE_NONE,
                CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE))
         pp_ok(call, cudaErrorNotSupported);

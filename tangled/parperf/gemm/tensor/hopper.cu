@@ -2,11 +2,11 @@
 #include "parperf/gemm/tensor/groups.cuh"
 
 template <bool ADD, int SUMS>
-__device__ void multiply_slabs(float (&sums)[SUMS], unsigned a, unsigned b)
+__device__ void multiply_k_tiles(float (&sums)[SUMS], unsigned a, unsigned b)
 {
-    wgmma<ADD>(sums, describe(a), describe(b));
+    wgmma<F16, ADD>(sums, describe(a), describe(b));
     for (int along = 2; along < PIECES; along += 2)
-        wgmma<true>(sums, describe(a) + along, describe(b) + along);
+        wgmma<F16, true>(sums, describe(a) + along, describe(b) + along);
 }
 
 struct two_halves {
@@ -16,9 +16,9 @@ struct two_halves {
     static __device__ void multiply(float (&fresh)[T::SUMS], unsigned a,
                                     unsigned b)
     {
-        multiply_slabs<false>(fresh, a, b + T::B_SLAB);
-        multiply_slabs<true>(fresh, a + T::A_SLAB, b);
-        multiply_slabs<true>(fresh, a, b);
+        multiply_k_tiles<false>(fresh, a, b + T::B_TILE);
+        multiply_k_tiles<true>(fresh, a + T::A_TILE, b);
+        multiply_k_tiles<true>(fresh, a, b);
     }
 
     // what else the kernel asks of a method

@@ -5,19 +5,19 @@
 #include "parperf/gemm/tensor/epilogue.cuh"
 
 struct side : factor {
-    uint4 *slabs;
+    uint4 *k_tiles;
     int *shifts;
 
-    __device__ uint4 *row(size_t slab, size_t line) const
+    __device__ uint4 *row(size_t k_tile, size_t line) const
     {
-        return slabs + (slab * lines + line) * PIECES;
+        return k_tiles + (k_tile * lines + line) * PIECES;
     }
 };
 
 struct parts {
     side a, b;
     product whole;
-    unsigned n;
+    unsigned K;
     size_t steps;
     census *found;
 };
@@ -46,8 +46,8 @@ static __device__ inline float unscaled(float sum, int shifts)
 static __device__ inline bool hand_over(const parts &g)
 {
     census *f = g.found;
-    bool thin = (size_t)f->weakness[0] + f->weakness[1] > g.n;
-    bool outside = g.n < 128 || f->few || f->broken || (f->tiny && thin);
+    bool thin = (size_t)f->weakness[0] + f->weakness[1] > g.K;
+    bool outside = g.K < 128 || f->few || f->broken || (f->tiny && thin);
     if (outside && threadIdx.x == 0)
         f->handed_over = 1;
     return outside;

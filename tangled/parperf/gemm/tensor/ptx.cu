@@ -3,12 +3,12 @@
 
 void pp_by_warps(pp_call *call, const parts &g)
 {
-    multiply<DRAINED>(call, g);
+    multiply<PROMOTED>(call, g);
 }
 
 bool pp_has_mma()
 {
     cudaFuncAttributes built = {};
-    cudaFuncGetAttributes(&built, by_warps<DRAINED>);
+    cudaFuncGetAttributes(&built, by_warps<PROMOTED>);
     return built.ptxVersion >= 80;
 }

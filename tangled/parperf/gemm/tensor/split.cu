@@ -18,24 +18,24 @@ struct halves {
             memcpy(&high.pair[e / 2], (void *)&h, sizeof h);
             memcpy(&low.pair[e / 2], (void *)&l, sizeof l);
         }
-        size_t slab = k / STEP * 2, place = k % STEP / RUN;
-        ((run *)s.row(slab, line))[place] = high;
-        ((run *)s.row(slab + 1, line))[place] = low;
+        size_t k_tile = k / STEP * 2, place = k % STEP / RUN;
+        ((run *)s.row(k_tile, line))[place] = high;
+        ((run *)s.row(k_tile + 1, line))[place] = low;
     }
 };
 
 parts pp_make_room(pp_call *call, const product &whole, char *work)
 {
-    size_t m = whole.m, p = whole.p, steps = tiles_in(whole.n, STEP);
+    size_t M = whole.M, N = whole.N, steps = tiles_in(whole.K, STEP);
     size_t each = 3 * steps * PIECES; // pieces for one line
-    uint4 *slabs = (uint4 *)work;
-    int *shifts = (int *)(slabs + (m + p) * each);
-    census *found = (census *)(shifts + m + p);
+    uint4 *k_tiles = (uint4 *)work;
+    int *shifts = (int *)(k_tiles + (M + N) * each);
+    census *found = (census *)(shifts + M + N);
     if (pp_ok(call))
         pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
-    side a = {rows_of_a(whole), slabs, shifts};
-    side b = {columns_of_b(whole), slabs + m * each, shifts + m};
-    return {a, b, whole, whole.n, steps, found};
+    side a = {rows_of_a(whole), k_tiles, shifts};
+    side b = {columns_of_b(whole), k_tiles + M * each, shifts + M};
+    return {a, b, whole, whole.K, steps, found};
 }
 
 void pp_split(pp_call *call, const parts &g)

@@ -22,18 +22,18 @@ struct tally { // of one line
 
 template <typename Team>
 __device__ void read_sixteen(float *x, const float *line, size_t stride,
-                             unsigned k0, unsigned n)
+                             unsigned k0, unsigned K)
 {
     auto place = [](int e) {
         return e / Team::RUN * Team::JUMP + e % Team::RUN;
     };
     const float *from = line + k0 * stride;
-    if (k0 + place(15) < n)
+    if (k0 + place(15) < K)
         for (int e = 0; e < 16; e++)
             x[e] = from[place(e) * stride];
     else
         for (int e = 0; e < 16; e++)
-            x[e] = k0 + place(e) < n ? from[place(e) * stride] : 0;
+            x[e] = k0 + place(e) < K ? from[place(e) * stride] : 0;
 }
 
 template <typename Format, typename Team>
@@ -53,7 +53,7 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
     float x[16];
     unsigned top = 0, turns = 0;
     for (unsigned k = first; k < end; k += Team::TURN, turns++) {
-        read_sixteen<Team>(x, from, stride, k, g.n);
+        read_sixteen<Team>(x, from, stride, k, g.K);
         for (float y : x)
             top = max(top, (unsigned)__float_as_int(fabsf(y)));
     }
@@ -67,7 +67,7 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
     for (unsigned turn = turns; turn-- > 0;) {
         unsigned k = first + turn * Team::TURN;
         if (turn + 1 < turns)
-            read_sixteen<Team>(x, from, stride, k, g.n);
+            read_sixteen<Team>(x, from, stride, k, g.K);
         // scale, count and store the sixteen
         for (float &y : x) {
             bool zero = y == 0;
@@ -95,7 +95,7 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
         if (top && all.large < 16)
             g.found->few = 1;
         if (top)
-            atomicMax(&g.found->weakness[of_b], g.n - all.large + all.tiny);
+            atomicMax(&g.found->weakness[of_b], g.K - all.large + all.tiny);
     }
 }
 

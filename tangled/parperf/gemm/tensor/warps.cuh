@@ -2,11 +2,12 @@
 // The product of halves by mma.sync.
 #pragma once
 #include "parperf/gemm/tensor/parts.cuh"
+#include "parperf/ptx/matrices.cuh"
 #include <cuda_pipeline.h>
 
-enum method { TF32, INSIDE, DRAINED };
+enum method { TF32, INSIDE, PROMOTED };
 constexpr int TALL = 128, WIDE = 64;
-constexpr int SLAB = (TALL + WIDE) * PIECES, STAGE = 2 * SLAB; // in pieces
+constexpr int K_TILE = (TALL + WIDE) * PIECES, STAGE = 2 * K_TILE; // in pieces
 
 #define MMA(shape, type)                                                \
     asm("mma.sync.aligned." shape ".row.col.f32." type "." type ".f32 " \
@@ -31,19 +32,9 @@ static __device__ int swizzled(int line, int piece)
     return line * PIECES + (piece ^ line % 8);
 }
 
-static __device__ uint4 load_matrices(const uint4 *piece)
-{
-    uint4 r;
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
-                 : "=r"(r.x), "=r"(r.y), "=r"(r.z), "=r"(r.w)
-                 : "r"((unsigned)__cvta_generic_to_shared(piece))
-                 : "memory");
-    return r;
-}
-
 template <method METHOD>
-__device__ void multiply_slabs(float (*sums)[16], const uint4 *of_a,
-                               const uint4 *of_b, int y, int x)
+__device__ void multiply_k_tiles(float (*sums)[16], const uint4 *of_a,
+                                 const uint4 *of_b, int y, int x)
 {
     int lane = threadIdx.x % 32, line = lane % 16;
 #pragma unroll 2
@@ -72,7 +63,7 @@ static __device__ void fetch(uint4 *stage, const parts &g, unsigned i0,
         size_t line =
             min((r < TALL ? i0 + r : j0 + r - TALL) + mine, s.lines - 1);
         for (int part = 0; part < 2; part++) {
-            int to = part * SLAB + r * PIECES + swizzled(mine, piece);
+            int to = part * K_TILE + r * PIECES + swizzled(mine, piece);
             __pipeline_memcpy_async(stage + to,
                                     s.row(2 * step + part, line) + piece, 16);
         }
@@ -98,22 +89,22 @@ __global__ void __launch_bounds__(128, 2) by_warps(parts g)
         __syncthreads();
         if (step + 1 < g.steps)
             fetch(stages + (step + 1) % 2 * STAGE, g, i0, j0, step + 1);
-        const uint4 *high = stages + step % 2 * STAGE, *low = high + SLAB;
+        const uint4 *high = stages + step % 2 * STAGE, *low = high + K_TILE;
         // multiply one step, by the METHOD
-        if constexpr (METHOD == TF32) { // here each slab holds 32 whole terms
-            multiply_slabs<METHOD>(total, high, high, y, x);
-            multiply_slabs<METHOD>(total, low, low, y, x);
+        if constexpr (METHOD == TF32) { // here each k-tile holds 32 whole terms
+            multiply_k_tiles<METHOD>(total, high, high, y, x);
+            multiply_k_tiles<METHOD>(total, low, low, y, x);
         }
         if constexpr (METHOD == INSIDE) {
-            multiply_slabs<METHOD>(total, high, low, y, x);
-            multiply_slabs<METHOD>(total, low, high, y, x);
-            multiply_slabs<METHOD>(total, high, high, y, x);
+            multiply_k_tiles<METHOD>(total, high, low, y, x);
+            multiply_k_tiles<METHOD>(total, low, high, y, x);
+            multiply_k_tiles<METHOD>(total, high, high, y, x);
         }
-        if constexpr (METHOD == DRAINED) {
+        if constexpr (METHOD == PROMOTED) {
             float fresh[4][16] = {};
-            multiply_slabs<METHOD>(fresh, high, low, y, x);
-            multiply_slabs<METHOD>(fresh, low, high, y, x);
-            multiply_slabs<METHOD>(fresh, high, high, y, x);
+            multiply_k_tiles<METHOD>(fresh, high, low, y, x);
+            multiply_k_tiles<METHOD>(fresh, low, high, y, x);
+            multiply_k_tiles<METHOD>(fresh, high, high, y, x);
 #pragma unroll
             for (int e = 0; e < 64; e++)
                 total[e / 16][e % 16] += fresh[e / 16][e % 16];

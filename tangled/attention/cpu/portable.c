@@ -1,5 +1,5 @@
 // Tangled from the chapter attention; edit that.
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 
 #define TARGET
 typedef double vector __attribute__((vector_size(16)));
@@ -18,4 +18,4 @@ static vector larger(vector a, vector b)
 }
 
 #define LOOPS portable_loops
-#include "attention/vectorised.h"
+#include "attention/cpu/vectorised.h"

@@ -49,19 +49,19 @@ TARGET static inline vector power_of_two(vector x)
 TARGET static double weigh(double *s, size_t count)
 {
     size_t even = count - count % LANES;
-    vector tops = splat(-INFINITY), sums = splat(0);
+    vector maxima = splat(-INFINITY), sums = splat(0);
     for (size_t j = 0; j < even; j += LANES)
-        tops = larger(tops, load(s + j));
-    double top = -INFINITY, sum = 0;
+        maxima = larger(maxima, load(s + j));
+    double row_max = -INFINITY, sum = 0;
     for (size_t j = 0; j < LANES + count - even; j++)
-        top = fmax(top, j < LANES ? tops[j] : s[even + j - LANES]);
+        row_max = fmax(row_max, j < LANES ? maxima[j] : s[even + j - LANES]);
     for (size_t j = 0; j < even; j += LANES) {
-        vector weights = power_of_two(load(s + j) - top);
+        vector weights = power_of_two(load(s + j) - row_max);
         store(s + j, weights);
         sums += weights;
     }
     for (size_t j = even; j < count; j++)
-        sum += s[j] = exp2(s[j] - top);
+        sum += s[j] = exp2(s[j] - row_max);
     return sum + total(sums);
 }
 

@@ -1,5 +1,5 @@
 // Tangled from the chapter attention; edit that.
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 
 const struct loops *best_loops(void)
 {

@@ -1,5 +1,5 @@
 // Tangled from the chapter attention; edit that.
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 #include <cblas.h>
 
 static void use_one_thread(void)

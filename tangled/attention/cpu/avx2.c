@@ -1,5 +1,5 @@
 // Tangled from the chapter attention; edit that.
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 #ifdef __x86_64__
 #include <immintrin.h>
 
@@ -14,5 +14,5 @@ enum { LANES = 4, WIDE = 2, TALL = 6 };
 #define larger _mm256_max_pd
 
 #define LOOPS avx2_loops
-#include "attention/vectorised.h"
+#include "attention/cpu/vectorised.h"
 #endif

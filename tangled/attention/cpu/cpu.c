@@ -1,5 +1,5 @@
 // Tangled from the chapter attention; edit that.
-#include "attention/loops.h"
+#include "attention/cpu/loops.h"
 #include "parperf/peak/peak.h"
 
 static double plain_dot(const double *x, const double *y, size_t count)
@@ -18,11 +18,11 @@ static void plain_axpy(double *y, double a, const double *x, size_t count)
 
 static void softmax(double *s, size_t n, size_t dk)
 {
-    double top = -INFINITY, sum = 0, scale = 1 / sqrt((double)dk);
+    double row_max = -INFINITY, sum = 0, scale = 1 / sqrt((double)dk);
     for (size_t j = 0; j < n; j++)
-        top = s[j] > top ? s[j] : top;
+        row_max = s[j] > row_max ? s[j] : row_max;
     for (size_t j = 0; j < n; j++)
-        sum += s[j] = exp((s[j] - top) * scale);
+        sum += s[j] = exp((s[j] - row_max) * scale);
     for (size_t j = 0; j < n; j++)
         s[j] /= sum;
 }

@@ -1,0 +1,1 @@
+"""Measure a card, and fit the constants of the two models of time to it."""
