@@ -36,7 +36,7 @@ def test_every_kernel_is_listed_however_the_file_was_saved(samples, tmp_path):
     "data, message",
     [
         ("", "k.ptx:1: broken PTX: expected '.version', but the file ends"),
-        (HEAD.encode("utf-16"), "UTF-16"),
+        (HEAD.encode("utf-16"), "not UTF-8 text"),
         (HEAD + ".entry k()\n{\nret;\n", "k.ptx:7: broken PTX: expected '}'"),
         (HEAD + ".global .align 3 .b8 x;", "k.ptx:4: broken PTX: an alignment"),
         (HEAD + ".global .u8 x[1] = {1, 2};", "more values than room"),
