@@ -22,7 +22,7 @@ from book.run.programs import program_names
 
 PACKAGE = "parallel-performance"
 SHIPPED = f""".ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile
-CHANGELOG.md README.md build.mk chapters colab.ipynb data/inputs docs
+CHANGELOG.md README.md build.mk chapters colab.ipynb data/calibration data/inputs docs
 data/results/{REFERENCE} data/results/emulated figures report.md setup.cfg tangled
 tests tools""".split()
 VOLUMES = {"report.pdf": BOOK_PDF, CODE_PDF: CODE_PDF}
