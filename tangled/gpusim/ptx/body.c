@@ -17,7 +17,9 @@ struct body {
     struct name *names;
     int name_count, scope, scope_count, *parents;
     void *labels, *inlined;
-    site site;
+    struct users_lines {
+        site own, caller;
+    } lines;
     bool toolkit;
 };
 
@@ -128,7 +130,7 @@ static void take_statement(struct body *b)
     struct reader *r = &b->reader;
     struct function *f = b->function;
     struct statement s = {
-        .line = r->line, .site = b->site, .toolkit = b->toolkit};
+        .line = r->line, b->lines.own, b->lines.caller, b->toolkit};
     if (accept_token(r, "@") && (s.guard = take_term(b)).kind != REGISTER)
         broken(r, "a guard must be a register");
     s.opcode = take_name(r);
@@ -171,19 +173,24 @@ static void take_location(struct body *b)
     char here[40], call[40];
     unsigned line, unused;
     const char *path = take_place(r, here, &line);
-    const site *caller = NULL;
+    const struct users_lines *outer = NULL;
     if (accept_token(r, ",")) {
         skip_past(r, "inlined_at");
         take_place(r, call, &unused);
-        caller = look_up(&b->inlined, call);
+        outer = look_up(&b->inlined, call);
     }
     if (line == 0) // code that the compiler has moved or merged
         return;
     b->toolkit = !path;
-    b->site = path ? site_of(path, line) : caller ? *caller : 0;
-    site **kept = (site **)entry(&b->inlined, here);
-    *kept = *kept ? *kept : zeroed(1, sizeof(site));
-    **kept = b->site;
+    b->lines = outer ? *outer : (struct users_lines){0};
+    if (path && b->lines.own &&
+        (!b->lines.caller || !same(site_path(b->lines.own), path)))
+        b->lines.caller = b->lines.own;
+    if (path)
+        b->lines.own = site_of(path, line);
+    void **kept = entry(&b->inlined, here);
+    free(*kept);
+    *kept = copy_of(&b->lines, sizeof b->lines);
 }
 
 static void find_label(struct body *b, struct term *t)
@@ -236,7 +243,7 @@ void read_body(struct function *f)
     for (advance(&b.reader); b.scope >= 0;)
         take_one(&b);
     APPEND(f->statements, f->statement_count) = (struct statement){
-        .opcode = "ret", .line = b.reader.line, .site = b.site};
+        .opcode = "ret", .line = b.reader.line, .site = b.lines.own};
     for (const struct statement *s = f->statements;
          s < f->statements + f->statement_count; s++)
         for (int i = 0; i < s->count; i++)

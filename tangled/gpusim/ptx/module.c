@@ -117,16 +117,19 @@ static void take_promise(struct reader *r, struct function *f)
 {
     unsigned unused, *promise = at(r, ".maxntid")   ? &f->most_threads
                                 : at(r, ".reqntid") ? &f->exact_threads
-                                : at(r, ".reqnctapercluster") ? &f->cluster
-                                                              : &unused;
+                                                    : &unused;
+    unsigned sides[] = {1, 1, 1}, count = 0;
+    bool of_cluster = at(r, ".reqnctapercluster");
     if (accept_token(r, ".pragma")) {
         skip_past(r, ";");
         return;
     }
     advance(r);
-    for (*promise = 1; *r->token >= '0' && *r->token <= '9';
-         accept_token(r, ","))
-        *promise *= take_count(r, 1 << 20);
+    for (; *r->token >= '0' && *r->token <= '9'; accept_token(r, ","))
+        sides[count++ % 3] = take_count(r, 1 << 20);
+    *promise = sides[0] * sides[1] * sides[2];
+    if (of_cluster)
+        memcpy(f->cluster, sides, sizeof sides);
 }
 
 static void take_function(struct reader *r, bool kernel)

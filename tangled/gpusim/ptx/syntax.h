@@ -1,7 +1,7 @@
 // Tangled from the chapter sim-ptx; edit that.
 // A PTX module, as it was written.
 #pragma once
-#include "gpusim/ptx/places.h"
+#include "gpusim/base/places.h"
 
 enum space { GLOBAL, SHARED, LOCAL, CONSTANT, PARAMETER, GENERIC };
 #define SPACE_NAMES "global shared local const param"
@@ -60,9 +60,9 @@ struct statement {
     const char *opcode;
     struct term guard; // SINK if there is none
     struct phrase *operands;
-    int count, line; // the line of the PTX
-    site site;
-    bool toolkit; // it was inlined from one of NVIDIA's headers
+    int count, line;   // the line of the PTX
+    site site, caller; // the second, if it was inlined from another line
+    bool toolkit;      // it was inlined from one of NVIDIA's headers
 };
 
 struct function {
@@ -71,8 +71,8 @@ struct function {
     bool kernel;
     struct variable **parameters; // what it returns comes first
     int parameter_count, results;
-    unsigned most_threads, exact_threads, cluster; // 0 if it does not say
-    const char *body;                              // NULL if it has none
+    unsigned most_threads, exact_threads, cluster[3]; // 0 if it does not say
+    const char *body;                                 // NULL if it has none
     int body_line;
     struct statement *statements;
     int statement_count, register_count;
