@@ -1,10 +1,5 @@
-## Naming the culprit
-
-Every report from a kernel starts in the same way, with the line, the kernel and
-the thread.
-
-<<gpusim/warps/faults.c>>=
-#include "gpusim/warps/machine.h"
+// Tangled from the chapter sim-warps; edit that.
+#include "gpusim/engine/machine.h"
 
 static char *named(const char *what, uint64_t n, const unsigned *size)
 {
@@ -15,20 +10,17 @@ static char *named(const char *what, uint64_t n, const unsigned *size)
 
 char *thread_name(const struct launch *launch, unsigned thread)
 {
-    return named("thread", thread, launch->block);
+    return named("thread", thread, launch->shape.block);
 }
 
 char *block_name(const struct launch *launch, uint64_t number)
 {
-    return named("block", number, launch->grid);
+    return named("block", number, launch->shape.grid);
 }
 
-<<stop at a fault>>
-@
-<<stop at a fault>>=
 char *who(AT_LANE)
 {
-    const struct launch *launch = w->block->launch;
+    const struct launch *launch = w->launch;
     return text("%s: kernel %s: %s of %s", line_of(w, in, lane),
                 launch->program->name,
                 thread_name(launch, 32 * w->index + lane),
@@ -39,12 +31,14 @@ void fault(AT_LANE, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    stop(FAULTY, "%s: %s", who(w, in, lane), text_of(format, arguments));
+    char *message = text_of(format, arguments);
+    int first = (int)strcspn(message, "\n");
+    stop(FAULTY, "%s: %.*s%s%s", who(w, in, lane), first, message,
+         callers_of(w, in, lane), message + first);
 }
 
 void unsupported(AT_LANE, const char *what)
 {
     stop(NOT_SIMULATED, "%s: kernel %s: %s is not simulated",
-         line_of(w, in, lane), w->block->launch->program->name, what);
+         line_of(w, in, lane), w->launch->program->name, what);
 }
-@
