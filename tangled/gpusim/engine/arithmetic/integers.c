@@ -1,5 +1,5 @@
 // Tangled from the chapter sim-arithmetic; edit that.
-#include "gpusim/arithmetic/formats.h"
+#include "gpusim/engine/arithmetic/formats.h"
 
 typedef __int128 big;
 enum { LOW, HIGH, WIDE };

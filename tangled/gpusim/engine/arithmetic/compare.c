@@ -1,5 +1,5 @@
 // Tangled from the chapter sim-arithmetic; edit that.
-#include "gpusim/arithmetic/formats.h"
+#include "gpusim/engine/arithmetic/formats.h"
 
 #define TESTS "eq ne lt le gt ge lo ls hi hs equ neu ltu leu gtu geu num nan"
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };

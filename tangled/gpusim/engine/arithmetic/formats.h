@@ -1,12 +1,11 @@
 // Tangled from the chapter sim-arithmetic; edit that.
 // Integers and floats of every width, and how they are rounded.
 #pragma once
-#include "gpusim/warps/machine.h"
+#include "gpusim/engine/machine.h"
 
-#define MAYBE __attribute__((unused))
-#define OPERATION(name)                                                 \
-    uint64_t name(MAYBE const struct instruction *in, MAYBE uint64_t a, \
-                  MAYBE uint64_t b, MAYBE uint64_t c, MAYBE uint64_t d)
+#define OPERATION(name)                                                   \
+    uint64_t name(UNUSED const struct instruction *in, UNUSED uint64_t a, \
+                  UNUSED uint64_t b, UNUSED uint64_t c, UNUSED uint64_t d)
 // Makes an operation for types such as f16x2 out of one for a single part.
 #define IN_PARTS(name, part)                                            \
     OPERATION(name)                                                     \

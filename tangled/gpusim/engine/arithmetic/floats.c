@@ -1,5 +1,5 @@
 // Tangled from the chapter sim-arithmetic; edit that.
-#include "gpusim/arithmetic/formats.h"
+#include "gpusim/engine/arithmetic/formats.h"
 #include <math.h>
 
 #define T (in->type[0])
