@@ -1,0 +1,41 @@
+// Tangled from the chapter sim-device; edit that.
+#include "gpusim/device/memory.h"
+
+void require_storage(const struct command *c)
+{
+    const struct buffer *ends[] = {c->transfer.to.buffer,
+                                   c->transfer.from.buffer};
+    for (int i = 0; i < 2; i++)
+        if (ends[i] && ends[i]->gone)
+            stop(FAULTY,
+                 "%s: the %s of %s is %s that has been freed%s\nfree a buffer "
+                 "only after its last use, in a graph too",
+                 trace_name(&c->trace), i ? "source" : "destination", c->name,
+                 name_of(ends[i]), history_of(ends[i]));
+}
+
+static char *row_of(const struct transfer *t, const struct end *e, size_t row)
+{
+    uint64_t address = row_at(t, e, row);
+    return e->buffer ? e->buffer->data + (address - e->buffer->base)
+                     : as_pointer(address);
+}
+
+void move_bytes(struct device *d, const struct command *c)
+{
+    const struct transfer *t = &c->transfer;
+    for (size_t row = 0; row < t->height * t->depth; row++) {
+        char *to = row_of(t, &t->to, row);
+        if (t->pattern_bytes == 1)
+            memset(to, (int)t->pattern, t->width);
+        else if (t->pattern_bytes)
+            for (size_t at = 0; at < t->width; at += t->pattern_bytes)
+                memcpy(to + at, &t->pattern, t->pattern_bytes);
+        else
+            memmove(to,
+                    c->bytes ? c->bytes + row * t->width
+                             : row_of(t, &t->from, row),
+                    t->width);
+    }
+    d->version += t->to.buffer && !host_can_reach(t->to.buffer);
+}
