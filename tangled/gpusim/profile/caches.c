@@ -25,18 +25,25 @@ static void give_line(struct cached *c)
 }
 
 enum { L1_BITS = 13, L2_BITS = 21, MOST_MULTIPROCESSORS = 256 };
-static struct l1 {
-    _Atomic uint64_t count;
-    struct cached lines[1 << L1_BITS];
-} * l1s;
+struct caches {
+    struct l1 {
+        _Atomic uint64_t count;
+        struct cached lines[1 << L1_BITS];
+    } l1s[MOST_MULTIPROCESSORS];
+    struct cached l2[1 << L2_BITS], queues[1 << L2_BITS];
+    _Atomic uint64_t l2_count;
+};
 
-unsigned missing_from_l1(const struct block *b, uint64_t line, unsigned sectors)
+unsigned missing_from_l1(const struct stopwatch *s, uint64_t line,
+                         unsigned sectors)
 {
-    struct l1 *l1 = &l1s[b->number % settings.card.multiprocessors];
+    const struct block *b = s->block;
+    struct l1 *l1 =
+        &s->launch->caches->l1s[b->number % s->launch->card->multiprocessors];
     struct cached *c = take_line(l1->lines, L1_BITS, line);
-    if (c->line != line || l1->count - c->came >= running.l1_lines) {
+    if (c->line != line || l1->count - c->came >= s->launch->l1_lines) {
         bool shared = c->line == line && c->block != (uint32_t)b->serial;
-        l1->count += shared ? 1 : running.resident;
+        l1->count += shared ? 1 : s->launch->resident;
         c->came = l1->count;
         c->line = line, c->block = b->serial, c->valid = 0;
     }
@@ -45,9 +52,6 @@ unsigned missing_from_l1(const struct block *b, uint64_t line, unsigned sectors)
     give_line(c);
     return missing;
 }
-
-static struct cached *l2, *queues;
-static _Atomic uint64_t l2_count;
 
 unsigned sectors_of(uint32_t words)
 {
@@ -73,14 +77,16 @@ static void charge(struct tally *t, const struct cached *c, int sign)
     t->of[MEMORY_SECTORS + 1] += sign * __builtin_popcount(dirty);
 }
 
-enum level visit_l2(struct worker *me, struct tally *t, uint64_t line,
+enum level visit_l2(const struct stopwatch *s, struct tally *t, uint64_t line,
                     unsigned read, uint32_t words_written)
 {
-    struct cached *c = take_line(l2, L2_BITS, line);
-    if (c->line != line || l2_count - c->came >= running.l2_lines) {
-        if (++me->fills % 64 == 0) // seldom, so that the threads seldom meet
-            l2_count += 64;
-        c->line = line, c->came = l2_count, c->words = c->valid = 0;
+    struct caches *all = s->launch->caches;
+    struct cached *c = take_line(all->l2, L2_BITS, line);
+    if (c->line != line || all->l2_count - c->came >= s->launch->l2_lines) {
+        if (++s->share->fills % 64 ==
+            0) // seldom, so that the threads seldom meet
+            all->l2_count += 64;
+        c->line = line, c->came = all->l2_count, c->words = c->valid = 0;
     }
     unsigned missing = read & ~c->valid & sectors_of(~c->words);
     if (missing || words_written & ~c->words) {
@@ -92,24 +98,24 @@ enum level visit_l2(struct worker *me, struct tally *t, uint64_t line,
     return missing ? IN_MEMORY : IN_L2;
 }
 
-void queue_atomics(struct worker *me, uint64_t line, double cycles)
+void queue_atomics(const struct stopwatch *s, uint64_t line, double cycles)
 {
-    struct cached *c = take_line(queues, L2_BITS, line / 4);
-    if (c->line != line / 4 || c->block != (uint32_t)running.number)
-        c->line = line / 4, c->block = running.number, c->came = 0;
+    struct cached *c = take_line(s->launch->caches->queues, L2_BITS, line / 4);
+    if (c->line != line / 4 || c->block != (uint32_t)s->block->launch->first)
+        c->line = line / 4, c->block = s->block->launch->first, c->came = 0;
     c->came += (uint64_t)(10 * cycles + 0.5);
-    me->hottest = MAX(me->hottest, (double)c->came / 10);
+    s->share->hottest = MAX(s->share->hottest, (double)c->came / 10);
     give_line(c);
 }
 
-void empty_caches(void)
+struct caches *new_caches(void)
 {
-    if (!l2) {
-        l1s = reserve(MOST_MULTIPROCESSORS * sizeof *l1s);
-        l2 = reserve(sizeof *l2 << L2_BITS);
-        queues = reserve(sizeof *queues << L2_BITS);
-    }
-    l2_count += running.l2_lines;
-    for (int i = 0; i < settings.card.multiprocessors; i++)
-        l1s[i].count += 1 << L1_BITS;
+    return reserve(sizeof(struct caches));
+}
+
+void empty_caches(const struct totals *launch)
+{
+    launch->caches->l2_count += launch->l2_lines;
+    for (int i = 0; i < launch->card->multiprocessors; i++)
+        launch->caches->l1s[i].count += 1 << L1_BITS;
 }

@@ -3,16 +3,16 @@
 
 enum { FILLED = 64 }; // the longest wait that other instructions can fill
 
-void profile_step(AT_WARP, lanes mask)
+void profile_step(struct stopwatch *s, const struct instruction *in,
+                  lanes active, lanes mask)
 {
-    struct stopwatch *s = w->stopwatch;
-    struct block *b = w->block;
-    const struct cost *c = &running.costs[s->now = in - w->code];
-    double *tally = b->worker->tallies[s->now].of;
+    s->in = in, s->now = in - s->block->launch->program->code;
+    const struct cost *c = &s->launch->costs[s->now];
+    double *tally = s->share->tallies[s->now].of;
     tally[WARPS_RUN]++;
-    tally[LANES_RUN] += __builtin_popcount(c->branches ? w->active : mask);
+    tally[LANES_RUN] += __builtin_popcount(c->branches ? active : mask);
     if (s->at_barrier) {
-        s->busy = s->floor = MAX(s->floor, b->gates[s->barriers % 2]);
+        s->busy = s->floor = MAX(s->floor, s->gates[s->barriers % 2]);
         s->barriers++;
     }
     double start = MAX(s->floor, c->loads ? s->stored[in->space == SHARED] : 0);
@@ -35,5 +35,5 @@ void profile_step(AT_WARP, lanes mask)
         s->busy = s->floor = MAX(s->busy, s->latest) + c->latency;
     }
     if (c->meets)
-        b->gates[s->barriers % 2] = MAX(b->gates[s->barriers % 2], s->floor);
+        s->gates[s->barriers % 2] = MAX(s->gates[s->barriers % 2], s->floor);
 }

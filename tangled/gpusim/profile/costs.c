@@ -44,9 +44,8 @@ static bool has_type(const struct instruction *in, const char *type)
 }
 
 static void cost_arithmetic(struct cost *c, const struct instruction *in,
-                            const struct rule *r)
+                            const struct rule *r, const struct rates *card)
 {
-    const struct rates *card = rates();
     c->cycles[ISSUE] = r->integers + r->floats + r->doubles + r->specials;
     c->cycles[INTEGERS] = 2 * r->integers;
     c->cycles[FLOATS] = r->floats * 128 / card->floats;
@@ -61,20 +60,21 @@ static void cost_arithmetic(struct cost *c, const struct instruction *in,
             (float)in->type[0]->parts * (is_one_of(in, "fma mad") ? 2 : 1);
 }
 
-static void cost_product(struct cost *c, const struct instruction *in)
+static void cost_product(struct cost *c, const struct instruction *in,
+                         const struct rates *card)
 {
     float products = (float)(MIN(in->m, 32) * in->n * in->k);
     products /= begins(in->text, "wgmma") ? 2 : 1; // a warp has 16 of the 64
     int bytes = in->type[2] ? in->type[1]->bytes : 2;
     float rate =
-        bytes == 8 ? 2 * rates()->doubles : 2 * rates()->halves / (float)bytes;
+        bytes == 8 ? 2 * card->doubles : 2 * card->halves / (float)bytes;
     c->cycles[TENSORS] = 4 * products / rate;
     c->latency = c->cycles[TENSORS] + SPECIAL_WAIT;
     c->flops = 2 * products / 32;
 }
 
 static void cost_one(struct cost *c, const struct instruction *in,
-                     const struct program *program)
+                     const struct program *program, const struct rates *card)
 {
     const struct rule *r = rules, *end = rules + COUNT_OF(rules);
     while (r < end && !(is_one_of(in, r->names) && has_type(in, r->type)))
@@ -83,18 +83,19 @@ static void cost_one(struct cost *c, const struct instruction *in,
     c->cycles[ISSUE] = absent ? 0 : 1,
     c->latency = absent ? 0 : ARITHMETIC_WAIT;
     if (r < end)
-        cost_arithmetic(c, in, r);
+        cost_arithmetic(c, in, r, card);
     if (strstr(in->text, "mma") && in->k && !is_one_of(in, "ldmatrix") &&
         !has(in, "load") && !has(in, "store"))
-        cost_product(c, in);
+        cost_product(c, in, card);
     if (is_one_of(in, "shfl redux match"))
         c->cycles[L1_PIPE] = 4, c->latency = SHUFFLE_WAIT;
     // say how it orders its neighbours
     c->meets =
         is_one_of(in, "bar barrier") && !has(in, "warp") && !has(in, "arrive");
-    c->awaits = has(in, "wait_all") ||
-                (has(in, "wait_group") && *in->text == 'c' &&
-                 !*(const uint32_t *)(in->op->at + program->constants));
+    c->awaits =
+        has(in, "wait_all") ||
+        (has(in, "wait_group") && *in->text == 'c' && !has(in, "bulk") &&
+         !*(const uint32_t *)(in->op->at + program->constants));
     c->branches = is_one_of(in, "bra");
     bool hops =
         c->branches && in->target - (uint32_t)(in - program->code) - 1 <= 12;
@@ -127,7 +128,8 @@ static void find_merges(struct cost *costs, const struct instruction *code,
         unsigned words = 0;
         for (size_t j = 0; j < count && is_word_load(&code[i]); j++) {
             const struct operand *other = &code[j].op[1];
-            if (is_word_load(&code[j]) && other->at == mine->at &&
+            if (is_word_load(&code[j]) && other->id == mine->id &&
+                other->at == mine->at &&
                 other->offset >> 4 == mine->offset >> 4)
                 words |= 1U << (other->offset >> 2 & 3);
         }
@@ -147,12 +149,12 @@ static void list_registers(struct cost *c, const struct instruction *in)
         APPEND(c->registers, c->count) = in->guard.id;
 }
 
-struct cost *costs_of(const struct program *p)
+struct cost *costs_of(const struct program *p, const struct card *card)
 {
     struct cost *costs = zeroed(p->length, sizeof *costs);
     for (uint32_t i = 0, first = 0; i < p->length; i++) {
         const struct instruction *in = &p->code[i];
-        cost_one(&costs[i], in, p);
+        cost_one(&costs[i], in, p, rates(card));
         list_registers(&costs[i], in);
         if (costs[i].jumps || (costs[i].stores && in->space != GLOBAL) ||
             i + 1 == p->length) {

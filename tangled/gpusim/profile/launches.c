@@ -1,53 +1,110 @@
 // Tangled from the chapter sim-profile; edit that.
+#include "gpusim/device/kernel.h"
 #include "gpusim/profile/profile.h"
+#include <stdatomic.h>
 
-struct totals running;
+struct profiler {
+    struct monitor monitor;
+    struct caches *caches;
+    struct profile *
+        *order; // those that have had a launch since they were taken
+    size_t count, taken;
+};
 
-void begin_profile(struct profile *p, const struct launch *l,
-                   struct occupancy shape)
+static struct occupancy occupancy_of(struct kernel *k, const struct launch *l)
 {
-    if (!p->program) {
-        p->program = l->program, p->costs = costs_of(l->program);
-        p->tallies = zeroed(l->program->length, sizeof *p->tallies);
-    }
-    uint64_t each = (shape.grid - 1) / settings.card.multiprocessors + 1;
-    uint64_t resident = MAX(MIN(each, (uint64_t)shape.blocks), 1);
-    double left = 1024 * rates()->l1_kib -
-                  (double)(resident * (shape.shared_bytes + 1024));
-    running = (struct totals){p->costs, shape, resident,
-                              .number = running.number + 1};
-    running.l1_lines = (uint64_t)MAX(left, 16384) / LINE_BYTES;
-    running.l2_lines = (uint64_t)(rates()->l2_share * settings.card.l2_kib * 8);
-    empty_caches();
+    const struct card *c = &l->settings->card;
+    size_t dynamic = l->shape.dynamic_shared;
+    int threads = (int)l->threads, blocks = blocks_at_once(k, threads, dynamic);
+    const char *limit =
+        (blocks + 1) * ROUND_UP(threads, 32) > c->threads ? "threads"
+        : blocks == c->blocks                             ? "blocks"
+        : (blocks + 1) * shared_taken(k, dynamic) > 1024UL * c->shared_kib
+            ? "shared memory"
+            : "registers";
+    return (struct occupancy){registers_of(k),
+                              threads,
+                              blocks,
+                              k->program->static_shared + dynamic,
+                              volume(l->shape.grid),
+                              limit};
 }
 
-void profile_block(struct block *b)
+static void launch_began(OBSERVER, struct launch *l)
 {
-    static _Thread_local struct worker *me;
-    static _Thread_local uint64_t hired_for;
-    const struct program *p = b->launch->program;
-    if (hired_for != running.number) {
-        hired_for = running.number, me = zeroed(1, sizeof *me);
-        me->tallies = zeroed(p->length, sizeof *me->tallies);
-        lock_grid();
-        me->next = running.workers, running.workers = me;
-        unlock_grid();
+    const struct card *card = &l->settings->card;
+    struct profile *p = NOTE(l->program);
+    if (!p) {
+        p = NOTE(l->program) = zeroed(1, sizeof *p);
+        *p = (struct profile){l->program, card, costs_of(l->program, card),
+                              zeroed(l->program->length, sizeof *p->tallies)};
     }
-    b->worker = me, b->gates[0] = b->gates[1] = 0;
+    struct occupancy shape = occupancy_of(work_of(l)->command.kernel, l);
+    uint64_t each = (shape.grid - 1) / card->multiprocessors + 1;
+    uint64_t resident = MAX(MIN(each, (uint64_t)shape.blocks), 1);
+    double left = 1024 * rates(card)->l1_kib -
+                  (double)(resident * (shape.shared_bytes + 1024));
+    struct totals *t = NOTE(l) = zeroed(1, sizeof *t);
+    *t = (struct totals){
+        card,
+        p->costs,
+        ((struct profiler *)o)->caches,
+        shape,
+        resident,
+        (uint64_t)MAX(left, 16384) / LINE_BYTES,
+        (uint64_t)(rates(card)->l2_share * (float)card->l2_kib * 8)};
+    empty_caches(t);
+    l->fuel = 1;
+}
+
+static void block_began(OBSERVER, struct block *b)
+{
+    const struct program *p = b->launch->program;
+    struct totals *t = NOTE(b->launch);
+    struct share *share = NOTE(b->cluster->worker);
+    if (!share) {
+        share = NOTE(b->cluster->worker) = aligned_zeros(sizeof *share);
+        share->tallies = zeroed(p->length, sizeof *share->tallies);
+        share->next = atomic_exchange(&t->shares, share);
+    }
     size_t bytes =
         sizeof(struct stopwatch) + p->register_count * sizeof(double);
-    for (struct warp *w = b->warps; w < b->warps + b->warp_count; w++)
-        w->stopwatch =
-            w->stopwatch ? memset(w->stopwatch, 0, bytes) : zeroed(1, bytes);
+    double *gates =
+        memset(MADE_NOTE(b, 2 * sizeof *gates), 0, 2 * sizeof *gates);
+    EACH_WARP (w, b) {
+        struct stopwatch *s = memset(MADE_NOTE(w, bytes), 0, bytes);
+        s->block = b, s->launch = t, s->share = share, s->gates = gates;
+        w->watchers |= 1U << o->slot;
+    }
 }
 
-void profile_retirement(struct block *b)
+static void instruction(OBSERVER, AT_WARP, lanes active, lanes mask)
 {
-    double path = 0;
-    for (const struct warp *w = b->warps; w < b->warps + b->warp_count; w++)
-        path = MAX(path, MAX(w->stopwatch->busy, w->stopwatch->latest));
-    b->worker->paths += path;
-    b->worker->longest_path = MAX(b->worker->longest_path, path);
+    profile_step(NOTE(w), in, active, mask);
+}
+
+static void requested(OBSERVER, AT_WARP, const struct request *r)
+{
+    struct stopwatch *s = NOTE(w);
+    s->in = in, s->now = in - w->code;
+    profile_request(s, r);
+}
+
+static void cluster_ended(OBSERVER, struct cluster *c)
+{
+    EACH_BLOCK (b, c) {
+        struct share *share = ((struct stopwatch *)NOTE(b->warps))->share;
+        double path = 0;
+        uint64_t requests = 0;
+        EACH_WARP (w, b) {
+            const struct stopwatch *s = NOTE(w);
+            path = MAX(path, MAX(s->busy, s->latest)),
+            requests = MAX(requests, s->requests);
+        }
+        share->paths += path,
+            share->longest_path = MAX(share->longest_path, path);
+        share->blocks++, share->longest_warps += requests;
+    }
 }
 
 void add_tally(struct tally *to, const struct tally *from, double times)
@@ -56,42 +113,78 @@ void add_tally(struct tally *to, const struct tally *from, double times)
         to->of[e] += times * from->of[e];
 }
 
-void end_profile(struct profile *p, const struct launch *l)
+static void add_share(struct profile *p, struct tally *all, struct share *share,
+                      double scale)
 {
-    double scale = (double)running.shape.grid / (double)l->blocks;
-    struct tally all = {0};
-    for (struct worker *w; (w = running.workers); free(w->tallies), free(w)) {
-        for (uint32_t i = 0; i < p->program->length; i++) {
-            struct tally *t = &w->tallies[i];
-            const struct cost *c = &p->costs[i];
-            for (int pipe = 0; pipe < PIPES; pipe++)
-                t->of[pipe] += t->of[WARPS_RUN] * c->cycles[pipe];
-            t->of[FLOPS] = t->of[LANES_RUN] * c->flops;
-            p->unchecked |=
-                t->of[WARPS_RUN] > 0 &&
-                (t->of[TENSORS] > 0 || has(&p->program->code[i], "bulk"));
-            if (c->busy == 0)
-                t->of[WARPS_RUN] = t->of[LANES_RUN] = 0;
-            add_tally(&all, t, scale), add_tally(&p->tallies[i], t, scale);
-        }
-        running.mean_path += w->paths / (double)l->blocks;
-        running.longest_path = MAX(running.longest_path, w->longest_path);
-        running.hottest = MAX(running.hottest, scale * w->hottest);
-        running.workers = w->next;
+    for (uint32_t i = 0; i < p->program->length; i++) {
+        struct tally *t = &share->tallies[i];
+        const struct cost *c = &p->costs[i];
+        for (int pipe = 0; pipe < PIPES; pipe++)
+            t->of[pipe] += t->of[WARPS_RUN] * c->cycles[pipe];
+        t->of[FLOPS] = t->of[LANES_RUN] * c->flops;
+        p->unchecked |=
+            t->of[WARPS_RUN] > 0 &&
+            (t->of[TENSORS] > 0 || has(&p->program->code[i], "bulk"));
+        if (c->busy == 0)
+            t->of[WARPS_RUN] = t->of[LANES_RUN] = 0;
+        add_tally(all, t, scale), add_tally(&p->tallies[i], t, scale);
     }
-    double bounds[LIMITS], seconds = estimate(bounds, &all, &running);
+    p->longest_warp += scale * (double)share->longest_warps;
+}
+
+static void launch_ended(OBSERVER, struct launch *l)
+{
+    struct profiler *profiler = (struct profiler *)o;
+    struct profile *p = NOTE(l->program);
+    struct totals *t = NOTE(l);
+    struct tally all = {0};
+    double blocks = 0, bounds[LIMITS];
+    for (const struct share *s = t->shares; s; s = s->next)
+        blocks += (double)s->blocks;
+    double scale = (double)t->shape.grid / MAX(blocks, 1);
+    for (struct share *s; (s = t->shares); free(s->tallies), free(s)) {
+        add_share(p, &all, s, scale);
+        t->mean_path += s->paths / blocks,
+            t->longest_path = MAX(t->longest_path, s->longest_path);
+        t->hottest = MAX(t->hottest, scale * s->hottest), t->shares = s->next;
+    }
+    double seconds = estimate(bounds, &all, t);
     for (int limit = 0; limit < LIMITS; limit++)
         p->bounds[limit] += bounds[limit];
     if (seconds > p->slowest)
-        p->slowest = seconds, p->shape = running.shape;
-    p->launches++, p->seconds += seconds, p->sampled |= scale > 1;
-    p->longest_warp += scale * (double)l->counts[LONGEST_WARP];
-    p->hottest = MAX(p->hottest, running.hottest);
+        p->slowest = seconds, p->shape = t->shape;
+    if (p->launches++ == 0)
+        APPEND(profiler->order, profiler->count) = p;
+    p->seconds += seconds, p->sampled |= scale > 1,
+        p->hottest = MAX(p->hottest, t->hottest);
+    free(t);
+}
+
+struct profile *take_profile(OBSERVER)
+{
+    struct profiler *p = (struct profiler *)o;
+    if (p->taken < p->count)
+        return p->order[p->taken++];
+    p->taken = p->count = 0;
+    return NULL;
 }
 
 void clear_profile(struct profile *p)
 {
-    if (p->program)
-        memset(p->tallies, 0, p->program->length * sizeof *p->tallies);
-    *p = (struct profile){p->program, p->costs, p->tallies};
+    memset(p->tallies, 0, p->program->length * sizeof *p->tallies);
+    *p = (struct profile){p->program, p->card, p->costs, p->tallies};
+}
+
+struct observer *add_profiler(struct device *d)
+{
+    struct profiler *p =
+        add_monitor(d, sizeof *p,
+                    (struct monitor){{.launch_began = launch_began,
+                                      .launch_ended = launch_ended,
+                                      .cluster_ended = cluster_ended,
+                                      .block_began = block_began,
+                                      .instruction = instruction,
+                                      .requested = requested}});
+    p->caches = new_caches();
+    return &p->monitor.observer;
 }

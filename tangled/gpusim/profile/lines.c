@@ -13,10 +13,10 @@ static void share_blame(const struct profile *p, struct source_line *lines,
                         size_t count, const struct tally *all)
 {
     double whole[LIMITS], part[LIMITS], sum = 0;
-    bound_by_rates(whole, all, p->shape.grid);
+    bound_by_rates(p->card, whole, all, p->shape.grid);
     whole[LATENCY] = all->of[STALLED] + all->of[ISSUE];
     for (struct source_line *l = lines; l < lines + count; sum += l++->blame) {
-        bound_by_rates(part, &l->tally, p->shape.grid);
+        bound_by_rates(p->card, part, &l->tally, p->shape.grid);
         part[LATENCY] = l->tally.of[STALLED] + l->tally.of[ISSUE];
         for (int limit = 0; limit < LAUNCH; limit++)
             if (whole[limit] > 0)

@@ -15,26 +15,26 @@ const char *const limit_names[LIMITS] = {"instruction issue",
                                          "latency",
                                          "launch"};
 
-const struct rates *rates(void)
+const struct rates *rates(const struct card *card)
 {
     static const struct rates t4 = {64, 2, 512, 96, 1},
                               a100 = {64, 32, 1024, 192, 0.55F},
                               rtx4090 = {128, 2, 512, 128, 1},
                               h100 = {128, 64, 2048, 256, 0.55F};
-    int c = settings.card.capability;
+    int c = card->capability;
     return c == 75 ? &t4 : c == 80 ? &a100 : c == 89 ? &rtx4090 : &h100;
 }
 
-double memory_rate(void)
+double memory_rate(const struct card *c)
 {
-    const struct card *c = &settings.card;
     return STREAM_SHARE * 2e6 * c->memory_megahertz * c->bus_bits / 8;
 }
 
-void bound_by_rates(double *seconds, const struct tally *t, uint64_t blocks)
+void bound_by_rates(const struct card *card, double *seconds,
+                    const struct tally *t, uint64_t blocks)
 {
-    const double *n = t->of, count = settings.card.multiprocessors;
-    double cycle = 1e-6 / settings.card.megahertz;
+    const double *n = t->of, count = card->multiprocessors;
+    double cycle = 1e-6 / card->megahertz;
     double busiest = ceil((double)blocks / count) / (double)blocks; // its share
     for (int limit = 0; limit < LIMITS; limit++)
         seconds[limit] = limit < PIPES ? n[limit] / 4 * busiest * cycle : 0;
@@ -42,7 +42,7 @@ void bound_by_rates(double *seconds, const struct tally *t, uint64_t blocks)
         seconds[MEMORY] +=
             fmax(32 * n[MEMORY_SECTORS + stores],
                  LINE_AS_BYTES[stores] * n[MEMORY_LINES + stores]) /
-            memory_rate();
+            memory_rate(card);
         seconds[L2] += fmax(L2_LINE[stores] * n[L2_LINES + stores],
                             L2_SECTOR[stores] * n[L2_SECTORS + stores]) /
                        count * cycle;
@@ -53,11 +53,11 @@ void bound_by_rates(double *seconds, const struct tally *t, uint64_t blocks)
 
 double estimate(double *bounds, const struct tally *all, const struct totals *l)
 {
-    double cycle = 1e-6 / settings.card.megahertz,
-           blocks = (double)l->shape.grid;
-    double each = ceil(blocks / settings.card.multiprocessors);
+    const struct card *card = l->card;
+    double cycle = 1e-6 / card->megahertz, blocks = (double)l->shape.grid;
+    double each = ceil(blocks / card->multiprocessors);
     double waves = ceil(each / (double)l->resident);
-    bound_by_rates(bounds, all, l->shape.grid);
+    bound_by_rates(card, bounds, all, l->shape.grid);
     bounds[BY_ATOMICS] = fmax(bounds[BY_ATOMICS], l->hottest * cycle);
     bounds[LATENCY] =
         cycle * fmax(waves * (l->mean_path + BLOCK_WAIT), l->longest_path);

@@ -1,7 +1,7 @@
 // Tangled from the chapter sim-profile; edit that.
 // Where a kernel's time would go.
 #pragma once
-#include "gpusim/memory/request.h"
+#include "gpusim/profile/counts.h"
 #include <stdio.h>
 
 enum pipe {
@@ -61,6 +61,7 @@ struct occupancy {
 
 struct profile {
     const struct program *program;
+    const struct card *card;
     struct cost *costs;    // for each instruction
     struct tally *tallies; // likewise
     double launches, longest_warp, seconds, bounds[LIMITS];
@@ -78,7 +79,7 @@ struct cost {
     int results, count;
     bool branches, jumps, meets, loads, stores, awaits, merges, past_l1;
 };
-struct cost *costs_of(const struct program *);
+struct cost *costs_of(const struct program *, const struct card *);
 
 enum {
     ARITHMETIC_WAIT = 4,
@@ -87,21 +88,21 @@ enum {
     SHUFFLE_WAIT = 24,
     SHARED_WAIT = 23,
     BARRIER_WAIT = 28,
-    L1_WAIT = 40,
-    L2_WAIT = 300,
-    MEMORY_WAIT = 700,
+    L1_WAIT = 38,
+    L2_WAIT = 302,
+    MEMORY_WAIT = 701,
 };
-static const double L2_LINE[] = {1.9, 4.0};
-static const double L2_SECTOR[] = {1.1, 2.05};
-static const double LINE_AS_BYTES[] = {95, 131};
-static const double STREAM_SHARE = 0.92;
-static const double ATOMIC_TURN = 2.8;
-static const double QUEUE_TURN = 1.4;
-static const double FLOAT_TURN = 3.5;
-static const double SWAP_CYCLES = 4.5;
-static const double RETRY_CYCLES = 0.35;
-static const double BLOCK_START = 155;
-static const double LAUNCH_SECONDS = 3e-6;
+static const double L2_LINE[] = {1.93, 3.98};
+static const double L2_SECTOR[] = {1.08, 2.05};
+static const double LINE_AS_BYTES[] = {93.1, 129};
+static const double STREAM_SHARE = 0.906;
+static const double ATOMIC_TURN = 2.91;
+static const double QUEUE_TURN = 1.45;
+static const double FLOAT_TURN = 3.47;
+static const double SWAP_CYCLES = 4.88;
+static const double RETRY_CYCLES = 0.469;
+static const double BLOCK_START = 157;
+static const double LAUNCH_SECONDS = 3.04e-06;
 
 enum {
     JUMP_WAIT = 10,
@@ -114,57 +115,67 @@ struct rates {
     float l1_kib;                  // with the shared memory
     float l2_share;                // that one set of data can fill
 };
-const struct rates *rates(void);
-double memory_rate(void); // bytes a second
+const struct rates *rates(const struct card *card);
+double memory_rate(const struct card *c); // bytes a second
 
-struct stopwatch {              // in cycles
+struct stopwatch { // in cycles
+    const struct block *block;
+    const struct totals *launch;
+    struct share *share;
+    double *gates;              // the block's last two barriers
     double floor, busy, latest; // the last: the latest start since the floor
     double stored[2], copied;   // the first is for shared memory or not
     double start;               // of the present instruction
-    uint32_t now;               // its number
+    const struct instruction *in;
+    uint32_t now; // its number
+    uint64_t requests;
     unsigned barriers;
     bool at_barrier;
     double ready[]; // for each register
 };
 
-struct worker {
+struct share {
     struct tally *tallies;
     double paths, longest_path, hottest; // paths are the blocks' times
-    uint64_t fills;
-    struct worker *next;
+    uint64_t fills, blocks, longest_warps;
+    struct share *next;
 };
 
-extern struct totals {
+struct totals {
+    const struct card *card;
     const struct cost *costs;
+    struct caches *caches;
     struct occupancy shape;
     uint64_t resident, l1_lines, l2_lines; // the first is blocks, on each
     double mean_path, longest_path, hottest;
-    struct worker *workers;
-    uint64_t number; // of the launch
-} running;
+    struct share *_Atomic shares;
+};
 
-// The simulator calls these, in this order.
-void begin_profile(struct profile *, const struct launch *, struct occupancy);
-void profile_block(struct block *);
-void profile_step(AT_WARP, lanes);
-void profile_request(struct warp *, const struct request *, lanes global,
-                     lanes shared);
-void profile_retirement(struct block *);
-void end_profile(struct profile *, const struct launch *);
+struct observer *add_profiler(struct device *);
+// In the order of the kernels' first launches; NULL when there are no more. The
+// caller clears it.
+struct profile *take_profile(struct observer *);
+
+void profile_step(struct stopwatch *, const struct instruction *, lanes active,
+                  lanes guarded);
+void profile_request(struct stopwatch *, const struct request *);
 
 enum level { IN_L1, IN_L2, IN_MEMORY, LEVELS };
 enum { LINE_BYTES = 128 };
 // Each takes a line's address over 128, and a bit for each of its sectors.
-unsigned missing_from_l1(const struct block *, uint64_t line, unsigned sectors);
+unsigned missing_from_l1(const struct stopwatch *, uint64_t line,
+                         unsigned sectors);
 // A store gives a bit for each word as well.
-enum level visit_l2(struct worker *, struct tally *, uint64_t line,
+enum level visit_l2(const struct stopwatch *, struct tally *, uint64_t line,
                     unsigned read, uint32_t words_written);
-void queue_atomics(struct worker *, uint64_t line, double cycles);
+void queue_atomics(const struct stopwatch *, uint64_t line, double cycles);
 unsigned sectors_of(uint32_t words); // in which any of them lies
-void empty_caches(void);
+struct caches *new_caches(void);
+void empty_caches(const struct totals *);
 
 void add_tally(struct tally *to, const struct tally *from, double times);
-void bound_by_rates(double *seconds, const struct tally *, uint64_t blocks);
+void bound_by_rates(const struct card *, double *seconds, const struct tally *,
+                    uint64_t blocks);
 double estimate(double *bounds, const struct tally *, const struct totals *);
 enum limit binding(const double *bounds);
 extern const char *const limit_names[LIMITS];

@@ -78,7 +78,7 @@ static void print_line(const struct profile *p, const struct source_line *l)
         fprintf(stderr,
                 "      the kernel's longest queue of atomics, on 512 bytes, is "
                 "an estimated %.1f us\n",
-                p->hottest / settings.card.megahertz);
+                p->hottest / p->card->megahertz);
     advise(n[ATOMIC_WARPS] > 0 && l->blame > 0.1 &&
                binding(p->bounds) == BY_ATOMICS,
            "contention: combine values in a thread, a warp or a block first",
@@ -120,7 +120,7 @@ static void print_estimate(const struct profile *p)
     fprintf(stderr, "  estimated time: %.1f us a launch, bound by %s\n",
             1e6 * p->seconds / p->launches, limit_names[limit]);
     fprintf(stderr, "      a model, not a measurement%s\n",
-            settings.card.capability != 90 ? "; unchecked for this card"
+            p->card->capability != 90 ? "; unchecked for this card"
             : p->unchecked ? "; unchecked for tensor cores and bulk copies"
                            : "");
     advise(true, cures[limit][0], cures[limit][1]);
@@ -132,9 +132,8 @@ static void print_estimate(const struct profile *p)
     fputc('\n', stderr);
 }
 
-static void print_occupancy(const struct occupancy *o)
+static void print_occupancy(const struct occupancy *o, const struct card *c)
 {
-    const struct card *c = &settings.card;
     int warps = o->blocks * ((o->threads + 31) / 32);
     fprintf(stderr,
             "  %ju blocks of %d threads, %d registers a thread, %zu bytes of "
@@ -149,7 +148,7 @@ static void print_occupancy(const struct occupancy *o)
 
 static void print_roofline(const struct profile *p, const double *n)
 {
-    const struct card *c = &settings.card;
+    const struct card *c = p->card;
     double bytes = 32 * (n[MEMORY_SECTORS] + n[MEMORY_SECTORS + 1]);
     fprintf(stderr,
             "  a launch moves %.0f bytes to or from L2, and %.0f to or from "
@@ -157,23 +156,23 @@ static void print_roofline(const struct profile *p, const double *n)
             32 * (n[L2_SECTORS] + n[L2_SECTORS + 1] + n[ATOMIC_TURNS]) /
                 p->launches,
             bytes / p->launches);
-    double width = n[TENSORS] > 0           ? rates()->halves
-                   : n[DOUBLES] > n[FLOATS] ? rates()->doubles
-                                            : rates()->floats;
+    double width = n[TENSORS] > 0           ? rates(c)->halves
+                   : n[DOUBLES] > n[FLOATS] ? rates(c)->doubles
+                                            : rates(c)->floats;
     double peak = 2e6 * width * c->multiprocessors * c->megahertz;
-    double intensity = n[FLOPS] / fmax(bytes, 1), ridge = peak / memory_rate();
+    double intensity = n[FLOPS] / fmax(bytes, 1), ridge = peak / memory_rate(c);
     if (n[FLOPS] == 0)
         fprintf(
             stderr,
             "  roofline: no flops; an estimated %.0f%% of the memory's rate\n",
-            100 * bytes / p->seconds / memory_rate());
+            100 * bytes / p->seconds / memory_rate(c));
     else
         fprintf(stderr,
                 "  roofline: %.3g flop a byte, ridge at %.3g; an estimated "
                 "%.0f%% of the %s roof\n",
                 intensity, ridge,
                 100 * n[FLOPS] / p->seconds /
-                    fmin(peak, intensity * memory_rate()),
+                    fmin(peak, intensity * memory_rate(c)),
                 intensity < ridge ? "memory's" : "arithmetic's");
 }
 
@@ -191,10 +190,10 @@ void print_profile(const struct profile *p)
     size_t count = lines_of(p, &lines, &all);
     fprintf(stderr,
             "gpusim: profile of kernel %s on the %s, launched %.0f time%s%s\n",
-            p->program->name, settings.card.product, p->launches,
+            p->program->name, p->card->product, p->launches,
             p->launches == 1 ? "" : "s", p->sampled ? ", from a sample" : "");
     print_estimate(p);
-    print_occupancy(&p->shape);
+    print_occupancy(&p->shape, p->card);
     print_roofline(p, all.of);
     fputs("  the worst lines, with their share of the blame, over all "
           "launches:\n",

@@ -45,13 +45,12 @@ static unsigned fewest(const struct request *r, lanes mask, unsigned unit)
     return (different * r->bytes + unit - 1) / unit;
 }
 
-static double move_global(struct warp *w, struct tally *t,
+static double move_global(struct stopwatch *s, struct tally *t,
                           const struct request *r, lanes mask)
 {
-    const struct instruction *in = &w->code[w->stopwatch->now];
     struct wanted lines[32];
     int count = sort_into_lines(lines, r, mask), stores = r->use > UPDATE;
-    bool cached = r->use == LOAD && !running.costs[in - w->code].past_l1;
+    bool cached = r->use == LOAD && !s->launch->costs[s->now].past_l1;
     enum level deepest = IN_L1;
     t->of[REQUESTS + stores]++;
     t->of[FEWEST_SECTORS + stores] += fewest(r, mask, 32);
@@ -59,13 +58,12 @@ static double move_global(struct warp *w, struct tally *t,
     for (const struct wanted *x = lines; x < lines + count; x++) {
         unsigned sectors = sectors_of(x->words);
         t->of[SECTORS + stores] += __builtin_popcount(sectors);
-        if (cached && !(sectors = missing_from_l1(w->block, x->line, sectors)))
+        if (cached && !(sectors = missing_from_l1(s, x->line, sectors)))
             continue;
         t->of[L2_LINES + stores]++;
         t->of[L2_SECTORS + stores] += __builtin_popcount(sectors);
-        enum level found =
-            visit_l2(w->block->worker, t, x->line, stores ? 0 : sectors,
-                     stores ? x->words : 0);
+        enum level found = visit_l2(s, t, x->line, stores ? 0 : sectors,
+                                    stores ? x->words : 0);
         deepest = MAX(deepest, found);
     }
     return waits[deepest] + 2 * (count - 1);
@@ -78,12 +76,12 @@ static bool is_combined(const struct instruction *in, const struct wanted *x,
            in->type[0]->family != 'f' && !has(in, "cas") && !has(in, "exch");
 }
 
-static double update_global(struct warp *w, struct tally *t,
+static double update_global(struct stopwatch *s, struct tally *t,
                             const struct request *r, lanes mask)
 {
     struct wanted lines[32];
     int count = sort_into_lines(lines, r, mask);
-    const struct instruction *in = &w->code[w->stopwatch->now];
+    const struct instruction *in = s->in;
     bool combined = is_combined(in, lines, count);
     enum level deepest = IN_L2;
     t->of[L1_PIPE] += 4 * count;
@@ -98,16 +96,15 @@ static double update_global(struct warp *w, struct tally *t,
         }
         t->of[COLLISIONS] += x->repeats, t->of[ATOMIC_TURNS] += turns;
         double floats = in->type[0]->family == 'f' ? FLOAT_TURN * one_word : 0;
-        queue_atomics(w->block->worker, x->line,
-                      MAX(QUEUE_TURN * turns, floats));
-        enum level found = visit_l2(w->block->worker, t, x->line,
-                                    sectors_of(x->words), x->words);
+        queue_atomics(s, x->line, MAX(QUEUE_TURN * turns, floats));
+        enum level found =
+            visit_l2(s, t, x->line, sectors_of(x->words), x->words);
         deepest = MAX(deepest, found);
     }
     return waits[deepest];
 }
 
-static double move_shared(struct warp *w, struct tally *t,
+static double move_shared(struct stopwatch *s, struct tally *t,
                           const struct request *r, lanes mask)
 {
     int stores = r->use > UPDATE;
@@ -115,8 +112,8 @@ static double move_shared(struct warp *w, struct tally *t,
     t->of[WAVEFRONTS + stores] += wavefronts;
     t->of[FEWEST_WAVEFRONTS + stores] +=
         MAX(fewest(r, mask, 128), r->bytes > 8 ? MIN(wavefronts, 2) : 1);
-    uint64_t offset = w->code[w->stopwatch->now].op[1].offset, astray = 0;
-    if (running.costs[w->stopwatch->now].merges) {
+    uint64_t offset = s->in->op[1].offset, astray = 0;
+    if (s->launch->costs[s->now].merges) {
         struct request wide = *r;
         wide.bytes = 16;
         EACH_LANE (l, mask)
@@ -128,10 +125,10 @@ static double move_shared(struct warp *w, struct tally *t,
     return SHARED_WAIT + 2 * MAX(wavefronts - 1, 0);
 }
 
-static double update_shared(struct warp *w, struct tally *t,
+static double update_shared(struct stopwatch *s, struct tally *t,
                             const struct request *r, lanes mask)
 {
-    const struct instruction *in = &w->code[w->stopwatch->now];
+    const struct instruction *in = s->in;
     struct wanted lines[32];
     int count = sort_into_lines(lines, r, mask);
     unsigned same_word = 1, same_bank = 1;
@@ -169,20 +166,20 @@ static double move_other(struct tally *t, const struct request *r, lanes mask)
     return L1_WAIT;
 }
 
-void profile_request(struct warp *w, const struct request *r, lanes global,
-                     lanes shared)
+void profile_request(struct stopwatch *s, const struct request *r)
 {
-    struct stopwatch *s = w->stopwatch;
-    struct tally *t = &w->block->worker->tallies[s->now];
-    const struct cost *c = &running.costs[s->now];
+    lanes shared, global = global_lanes(r, &shared);
+    s->requests += global || shared;
+    struct tally *t = &s->share->tallies[s->now];
+    const struct cost *c = &s->launch->costs[s->now];
     bool atomic = r->use == UPDATE;
     double wait = 0;
     t->of[ATOMIC_WARPS] += atomic;
     t->of[ATOMIC_LANES] += atomic ? __builtin_popcount(r->left) : 0;
     if (shared)
-        wait = (atomic ? update_shared : move_shared)(w, t, r, shared);
+        wait = (atomic ? update_shared : move_shared)(s, t, r, shared);
     if (global)
-        wait = (atomic ? update_global : move_global)(w, t, r, global);
+        wait = (atomic ? update_global : move_global)(s, t, r, global);
     if (!global && !shared && r->left && r->space != PARAMETER)
         wait = move_other(t, r, r->left);
     for (int i = 0; i < c->results; i++)
