@@ -42,8 +42,9 @@ if [ -z "$include" ]; then
     echo "error: linting needs CUDA; run make setup CUDA=1" >&2
     exit 2
 fi
+make -s -f tools/compile.mk SIM=1 "$BUILD/gpusim-obj/error-names.h" BUILD="$BUILD"
 # Only gcc has openacc.h.
-tidy '*.c' -std=c11 -D_GNU_SOURCE -fopenmp -isystem "$include" \
+tidy '*.c' -std=c11 -D_GNU_SOURCE -I"$BUILD/gpusim-obj" -fopenmp -isystem "$include" \
     -DFOUND_NVCC='""' -DFOUND_HOST_COMPILER='""' \
     -idirafter "$(gcc -print-file-name=include)"
 # clang 14 expects a header that CUDA 13 no longer has, and cannot parse

@@ -20,17 +20,15 @@ static void offer_library(const char *folder)
 }
 
 static struct words command_for(const struct order *o, const char *output,
-                                const char *folder)
+                                const char *folder, bool ptx_alone)
 {
     struct words c = {0};
-    int n = settings.card.capability;
+    int n = o->settings.card.capability;
     const char *arch =
         text("%d%s", n, n == 90 && CUDART_VERSION >= 12000 ? "a" : "");
     add(&c, nvcc_path());
-    if (o->links) {
-        offer_library(folder);
+    if (o->links)
         add(&c, "-L"), add(&c, folder), add(&c, "-Xlinker=-ugpusim_start");
-    }
     for (size_t i = 0; i < o->nvcc.count; i++)
         add(&c, o->nvcc.list[i]);
     if (!o->names_compiler && !same(FOUND_HOST_COMPILER, "g++"))
@@ -38,8 +36,9 @@ static struct words command_for(const struct order *o, const char *output,
     add(&c, "-lineinfo"), add(&c, "--no-compress"), add(&c, "-cudadevrt=none");
     add(&c, "-g"),
         add(&c, "-Xcompiler=-gdwarf-4"); // which addr2line reads best
-    add(&c, o->device_only
-                ? text("-arch=sm_%s", arch)
+    add(&c, o->device_only ? text("-arch=sm_%s", arch)
+            : ptx_alone
+                ? text("-gencode=arch=compute_%s,code=compute_%s", arch, arch)
                 : text("-gencode=arch=compute_%s,code=[sm_%s,compute_%s]", arch,
                        arch, arch));
     if (output)
@@ -92,12 +91,29 @@ static char *wanted_names(const char *said, const char *before)
 
 static void explain_failure(const char *said)
 {
-    const char *names = wanted_names(said, "undefined reference to `");
-    names = names ? names : wanted_names(said, "Undefined reference to '");
+    const char *names = wanted_names(said, "Undefined reference to '");
     names = names ? names : wanted_names(said, "fatal error: ");
     if (names)
         stop(NOT_SIMULATED,
              "gpusim: the program needs what is not simulated: %s", names);
+}
+
+static const char *write_stand_ins(char *names, const char *folder)
+{
+    const char *path = text("%s/lacks.c", folder);
+    FILE *file = fopen(path, "w");
+    if (!file)
+        stop(BAD_USAGE, "gpusim: %s: %s", path, strerror(errno));
+    fputs("#line 1 \"/usr/include/gpusim\"\n" // so that no trace shows it
+          "void lacks(const char *) __asm__(\"gpusim_lacks\");\n",
+          file);
+    for (char *name; (name = strsep(&names, " "));)
+        fprintf(file,
+                "void lacks_%s(void) __asm__(\"%s\");\n"
+                "void lacks_%s(void) { lacks(\"%s\"); }\n",
+                name, name, name, name);
+    fclose(file);
+    return path;
 }
 
 static void stamp(const struct order *o, const char *output)
@@ -130,7 +146,22 @@ void build(const struct order *o, const char *output, const char *folder)
         check_name(o->paths.list[i]);
     const char *usual = getenv("TMPDIR");
     setenv("TMPDIR", folder, true);
-    int status = run_tool(command_for(o, output, folder).list, &said);
+    if (o->links)
+        offer_library(folder);
+    struct words command = command_for(o, output, folder, false);
+    int status = run_tool(command.list, &said);
+    // try again if a kernel launches kernels
+    if (status > 0 && (strstr(said, "Undefined reference to '__cudaCDP") ||
+                       strstr(said, "Undefined reference to 'cuda"))) {
+        command = command_for(o, output, folder, true);
+        status = run_tool(command.list, &said);
+    }
+    char *lacking =
+        status > 0 ? wanted_names(said, "undefined reference to `") : NULL;
+    if (lacking) {
+        add(&command, write_stand_ins(lacking, folder));
+        status = run_tool(command.list, &said);
+    }
     usual ? setenv("TMPDIR", usual, true) : unsetenv("TMPDIR");
     if (status < 0)
         stop(BAD_USAGE, "gpusim: nvcc cannot be found; run make setup in the "

@@ -1,7 +1,7 @@
 // Tangled from the chapter simulator; edit that.
 // What the user asked gpusim to do.
 #pragma once
-#include "gpusim/ptx/settings.h"
+#include "gpusim/base/settings.h"
 
 struct words {
     const char **list; // always ends with a NULL
@@ -10,6 +10,7 @@ struct words {
 void add(struct words *, const char *);
 
 struct order {
+    struct settings settings;
     struct words ours, nvcc, paths;
     const char *const *arguments;            // for the program
     const char *output, *rules, *first_file; // of -o, and of -MF

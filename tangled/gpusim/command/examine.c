@@ -1,11 +1,11 @@
 // Tangled from the chapter simulator; edit that.
-#include "gpusim/warps/program.h"
+#include "gpusim/engine/program.h"
 #include "gpusim/command/command.h"
 #include <stdio.h>
 
 static bool examine(struct function *kernel)
 {
-    const struct program *p = decode(kernel);
+    const struct program *p = decode(kernel, NULL);
     const struct instruction *in = p->code;
     while (in < p->code + p->length && in->run != not_simulated)
         in++;

@@ -7,14 +7,9 @@
 
 char *read_file(const char *path, size_t *bytes)
 {
-    enum { MOST = 1 << 30 };
-    char *all = reserve(MOST + 1);
-    FILE *file = fopen(path, "rb");
-    *bytes = file ? fread(all, 1, MOST, file) : 0;
-    if (!file || ferror(file) || *bytes == MOST)
-        stop(BAD_USAGE, "gpusim: %s: %s", path,
-             strerror(*bytes == MOST ? EFBIG : errno));
-    fclose(file);
+    char *all = read_whole(path, bytes);
+    if (!all)
+        stop(BAD_USAGE, "gpusim: %s: %s", path, strerror(errno));
     return all;
 }
 

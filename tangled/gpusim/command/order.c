@@ -2,14 +2,14 @@
 #include "gpusim/command/command.h"
 #include <stdio.h>
 
-#define DROPPED_WITH_VALUE                                                    \
-    "-arch --gpu-architecture -code --gpu-code -gencode --generate-code "     \
-    "-cudart --cudart -cudadevrt --cudadevrt -compress-mode --compress-mode " \
-    "-default-stream --default-stream"
+#define DROPPED_WITH_VALUE                                                \
+    "-arch --gpu-architecture -code --gpu-code -gencode --generate-code " \
+    "-cudart --cudart -cudadevrt --cudadevrt -compress-mode --compress-mode"
 #define DROPPED "-G --device-debug -dlto --dlink-time-opt -run --run"
-#define WITH_VALUE                                                    \
-    "-Xcompiler --compiler-options -Xptxas --ptxas-options -Xlinker " \
-    "--linker-options -I -isystem -include -L -D -U -ccbin -MF -MT -odir"
+#define WITH_VALUE                                                         \
+    "-Xcompiler --compiler-options -Xptxas --ptxas-options -Xlinker "      \
+    "--linker-options -I -isystem -include -L -D -U -ccbin -MF -MT -odir " \
+    "-default-stream --default-stream"
 #define WITHOUT_LINKING                                                     \
     "-c --compile -dc --device-c -dw --device-w -dlink --device-link -lib " \
     "--lib -V --version --list-gpu-code --list-gpu-arch -dryrun --dryrun"
@@ -24,12 +24,13 @@ static const char usage[] =
     "Given FILE.ptx, it says whether each kernel in it can be simulated.\n"
     "\n"
     "  --card NAME     t4, a100, rtx4090 or h100 (the default)\n"
+    "  --gpus N        how many such cards there are; the default is 1\n"
     "  --seed N        changes the order in which blocks run\n"
     "  --workers N     the host's threads to use; with 1, runs repeat\n"
     "  --no-check A,B  turns off any of: addresses, alignment,\n"
     "                  shared-races, global-races, stream-races,\n"
     "                  races (all three), uninitialised, async-copies,\n"
-    "                  barriers, shuffles, launches, hangs\n"
+    "                  barriers, shuffles, launches, hangs, stack\n"
     "  --ignore-barrier FILE:LINE  runs as if that barrier were not there\n"
     "  --profile       says where each kernel's time would go, and\n"
     "                  estimates it\n"
@@ -99,11 +100,11 @@ static int take_for_nvcc(struct order *o, const char *const *words)
 
 struct order read_order(const char *const *words)
 {
-    struct order o = {.links = true};
+    struct order o = {default_settings, .links = true};
     for (int taken; *words && !same(*words, "--"); words += taken) {
         if (among(*words, "-h --help"))
             fputs(usage, stdout), exit(0);
-        taken = take_option(words);
+        taken = take_option(&o.settings, words);
         for (int i = 0; i < taken; i++)
             add(&o.ours, words[i]);
         taken = taken ? taken : take_for_nvcc(&o, words);

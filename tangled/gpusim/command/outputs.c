@@ -35,16 +35,17 @@ static void refuse_source(const char *option, const char *path, bool is_text)
 
 void protect_files(const struct order *o)
 {
-    if (settings.csv && (ends(settings.csv, ".cu") || *settings.csv == '-'))
+    if (o->settings.csv &&
+        (ends(o->settings.csv, ".cu") || *o->settings.csv == '-'))
         stop(BAD_USAGE, "gpusim: --csv needs a file to write, not %s",
-             settings.csv);
+             o->settings.csv);
     for (size_t i = 0; i < o->paths.count; i++) {
-        refuse_input("--csv", settings.csv, o->paths.list[i]);
+        refuse_input("--csv", o->settings.csv, o->paths.list[i]);
         refuse_input("-o", o->output, o->paths.list[i]);
     }
     for (const char *const *word = o->arguments; *word; word++)
-        refuse_input("--csv", settings.csv, *word);
-    refuse_other_file_as_csv();
+        refuse_input("--csv", o->settings.csv, *word);
+    refuse_other_file_as_csv(&o->settings);
     refuse_source("-o", o->output, o->device_only);
     refuse_source("-MF", o->rules, true);
 }

@@ -52,7 +52,7 @@ const char *make_scratch(void)
     if (!mkdtemp(folder))
         stop(BAD_USAGE, "gpusim: no folder can be made in %s: %s", parent,
              strerror(errno));
-    before_stopping = remove_scratch;
+    style.before_concluding = remove_scratch;
     leave_janitor();
     return folder;
 }

@@ -27,7 +27,7 @@ SCALES = ("quick", "full")
 TOOLS = ("clock", "simulator", "ncu", "estimate")
 OTHER = "program="  # a line that begins so runs another chapter's program
 # The parts of the simulator on which a tool's figures depend.
-COUNTING = ("gpusim/memory", "gpusim/profile", "gpusim/warps")
+COUNTING = ("gpusim/device", "gpusim/engine", "gpusim/profile")
 
 
 @dataclass(frozen=True)
