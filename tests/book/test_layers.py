@@ -1,5 +1,6 @@
 """Each layer uses only those below it, in its includes and in its object files."""
 
+import ctypes
 import re
 from collections import defaultdict
 from graphlib import TopologicalSorter
@@ -103,6 +104,59 @@ def test_the_harness_has_no_ring_of_calls(folders):
             x for x in defined[name] if top(x) == top(source) == "harness"
         }
     assert any(calls.values()) and list(TopologicalSorter(calls).static_order())
+
+
+# The simulator's layers, from the bottom up. Those in one set stand side by side.
+SIMULATOR = [
+    {"base"},
+    {"ptx"},
+    {"engine"},
+    {"device"},
+    {"checks", "profile"},
+    {"driver"},
+    {"runtime"},
+    {"command"},
+]
+
+
+def layer_of(path):
+    return path.relative_to(TANGLED).parts[1]
+
+
+def may_use(user, used):
+    height = {name: i for i, layer in enumerate(SIMULATOR) for name in layer}
+    a, b = layer_of(user), layer_of(used)
+    return a == b or height[b] < height[a]
+
+
+def test_the_simulator_keeps_to_its_layers():
+    defined, needed = symbols("gpusim-obj")
+    libc = ctypes.CDLL(None)  # The driver stands in for some of its functions.
+    needed = {(user, name) for user, name in needed if not hasattr(libc, name)}
+    uses = {(user, used) for user, name in needed for used in defined[name]}
+    uses |= {(x, used) for x in SOURCES if top(x) == "gpusim" for used in includes(x)}
+    assert {layer_of(user) for user, _ in uses} == set().union(*SIMULATOR)
+    assert not [pair for pair in uses if not may_use(*pair)]
+
+
+def test_the_runtime_reaches_the_device_only_through_the_driver():
+    defined, needed = symbols("gpusim-obj")
+    reached = {
+        layer_of(used)
+        for user, name in needed
+        for used in defined[name]
+        if layer_of(user) == "runtime" and user.name != "embed.c"
+    }
+    assert reached == {"base", "driver", "runtime"}
+
+
+@pytest.mark.parametrize("layer", ["engine", "device", "checks", "profile"])
+def test_the_device_and_its_parts_have_no_globals_and_never_exit(layer):
+    objects = list((BUILD / "gpusim-obj/gpusim" / layer).rglob("*.o"))
+    listing = run("nm", "--format=sysv", *objects).stdout
+    assert "FUNC" in listing
+    assert not re.findall(r"(?m)^.*OBJECT.*\|\.t?(?:bss|data)(?:\.rel)?$", listing)
+    assert not re.findall(r"(?m)^(?:_?exit|abort|conclude) ", listing)
 
 
 @pytest.mark.parametrize("name", ["basics", "harness", "readers"])

@@ -9,7 +9,8 @@ import pytest
 from conftest import GPUSIM, ROOT, run, suits_the_toolkit
 
 FOLDER = ROOT / "tests/gpusim/recorded"
-EXACT = sorted({path.stem for path in FOLDER.glob("*.cu")} - {"approximate", "edges"})
+INEXACT = {"approximate", "edges", "textures"}
+EXACT = sorted({path.stem for path in FOLDER.glob("*.cu")} - INEXACT)
 
 
 def both(name):
@@ -26,6 +27,16 @@ def both(name):
 def test_results_are_the_same_bit_for_bit(name):
     simulated, recorded = both(name)
     assert len(recorded) > 50 and simulated == recorded
+
+
+def test_texels_are_the_same_and_their_blends_are_close():
+    """A card blends with weights of eight bits, and the values span 1500."""
+    simulated, recorded = both("textures")
+    assert len(recorded) > 50 and list(simulated) == list(recorded)
+    for name, values in recorded.items():
+        near = 0 if "blend" not in name else 1500 / 512 if "f32" in name else 2e-4
+        expected = pytest.approx(list(map(float, values)), rel=0, abs=near)
+        assert list(map(float, simulated[name])) == expected, name
 
 
 def tolerance(name):

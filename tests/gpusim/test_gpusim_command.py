@@ -140,30 +140,24 @@ def test_what_nvcc_rejects_is_rejected(write, tmp_path, source, cause):
     "source, named",
     [
         (
-            "#include <cublas_v2.h>\n"
-            "int main() { cublasHandle_t h; cublasCreate(&h); }",
-            "cublas",
+            'extern "C" int cublasCreate_v2(void *);\n'
+            "int main() { cublasCreate_v2(0); }",
+            "a.cu:2: cublasCreate_v2",
         ),
-        ("int main() { cudaGraph_t g; cudaGraphCreate(&g, 0); }", "cudaGraphCreate"),
+        ("#include <cutensor_absent.h>\nint main() {}", "cutensor_absent.h"),
         (
-            "__global__ void k(float *p) { *p = tex1Dfetch<float>(1, 0); }\n"
+            "int main() { cudaIpcMemHandle_t h; cudaIpcGetMemHandle(&h, 0); }",
+            "a.cu:1: cudaIpcGetMemHandle",
+        ),
+        (
+            "__global__ void k(float *p) { *p = texCubemap<float>(1, 0, 0, 0); }\n"
             "int main() { k<<<1, 1>>>(0); }",
-            "a.cu:1: kernel k: a texture",
+            "a.cu:1: kernel k: this operation (in PTX, tex.cube",
         ),
         (
-            "__global__ void __cluster_dims__(2, 1, 1) k() {}\n"
-            "int main() { k<<<2, 1>>>(); }",
-            "a.cu:2: kernel k: a cluster",
-        ),
-        (
-            "__global__ void j() {}\n__global__ void k() { j<<<1, 1>>>(); }\n"
-            "int main() { k<<<1, 1>>>(); }",
-            "Launch",
-        ),
-        (
-            "__global__ void k(volatile int *p) { while (!*p) {} }\nint main() { "
-            "int *p; cudaMallocHost(&p, 4); k<<<1, 1>>>(p); *p = 1; }",
-            "waits for the host",
+            "__global__ void k(int *p) { cudaMemsetAsync(p, 0, 4); }\n"
+            "int main() { k<<<1, 1>>>(0); }",
+            "Memset",
         ),
     ],
 )
@@ -295,7 +289,7 @@ def sweep(tmp_path_factory):
     return folder / "sweep"
 
 
-@pytest.mark.parametrize("options, multiple", [("", 11), ("--no-check races", 2)])
+@pytest.mark.parametrize("options, multiple", [("", 5), ("--no-check races", 2)])
 def test_memory_stays_within_the_stated_multiple(sweep, options, multiple):
     measure = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
@@ -319,6 +313,72 @@ def test_a_long_run_shows_progress_on_a_terminal(sweep):
         shown = os.read(ours, 200) if select.select([ours], [], [], 60)[0] else b""
         child.kill()
     assert re.search(rb"gpusim: add: \d+ of 4096 blocks", shown)
+
+
+def test_ctrl_c_prints_the_profile_so_far(sweep):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [sweep, "64", "9999999"],
+        stderr=theirs,
+        env={"GPUSIM": "--profile", "PATH": os.environ["PATH"]},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        assert select.select([ours], [], [], 60)[0]  # the line of progress
+        child.send_signal(signal.SIGINT)
+        assert child.wait(60) == -signal.SIGINT
+    shown = b""
+    while select.select([ours], [], [], 1)[0]:
+        shown += os.read(ours, 4096)
+    assert b"profile of kernel add" in shown and b"sweep.cu:2" in shown
+
+
+def test_a_function_that_is_lacking_matters_only_if_it_is_called(write, tmp_path):
+    write(
+        "a.cu",
+        'extern "C" int cublasCreate_v2(void *);\n'
+        "int main(int count, char **) { return count > 1 ? cublasCreate_v2(0) : 7; }",
+    )
+    assert run(GPUSIM, "a.cu", "-lcublas", cwd=tmp_path, status=7).stderr == ""
+
+
+DRIVEN = """\
+    #include <cuda.h>
+    #include <stdio.h>
+    int main()
+    {
+        CUcontext context;
+        CUmodule module;
+        CUfunction add;
+        CUdeviceptr x;
+        int host[256] = {5};
+        void *arguments[] = {&x};
+        cuInit(0), cuDevicePrimaryCtxRetain(&context, 0);
+        printf("%d ", cuMemAlloc(&x, sizeof host));
+        cuCtxSetCurrent(context), cuMemAlloc(&x, sizeof host);
+        cuModuleLoad(&module, "add.ptx"), cuModuleGetFunction(&add, module, "add");
+        cuMemcpyHtoD(x, host, sizeof host);
+        cuLaunchKernel(add, 1, 1, 1, 256, 1, 1, 0, 0, arguments, 0);
+        cuMemcpyDtoH(host, x, sizeof host);
+        printf("%d %d", host[0], host[255]);
+    }"""
+
+
+def test_a_program_may_call_the_driver_alone(write, tmp_path):
+    write("add.cu", 'extern "C" __global__ void add(int *x) { x[threadIdx.x]++; }')
+    write("a.cu", DRIVEN)
+    run(GPUSIM, "-ptx", "add.cu", "-o", "add.ptx", cwd=tmp_path)
+    assert run(GPUSIM, "a.cu", "-lcuda", cwd=tmp_path).stdout == "201 6 1"
+
+
+def test_a_t4_gives_out_shared_memory_in_units_of_256_bytes(write, tmp_path):
+    """So 6500 bytes take 6656, and nine blocks fit. Ten would at 6528."""
+    write(
+        "a.cu",
+        "__global__ void k() {}\nint main() { int n; "
+        "cudaOccupancyMaxActiveBlocksPerMultiprocessor(&n, k, 32, 6500); "
+        "return n; }",
+    )
+    run(GPUSIM, "--card", "t4", "a.cu", cwd=tmp_path, status=9)
 
 
 def test_the_readmes_example_prints_what_it_shows(tmp_path):

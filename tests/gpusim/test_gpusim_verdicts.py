@@ -24,6 +24,11 @@ def cases(kind):
     ]
 
 
+def options_of(path):
+    """A program may ask for some, as in "// Options: -rdc=true"."""
+    return " ".join(re.findall(r"(?m)^//.* Options: (.*)", path.read_text())).split()
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("verdicts")
@@ -31,7 +36,8 @@ def built(tmp_path_factory):
     programs = {source: folder / "-".join(source.parts)[:-3] for source in sources}
 
     def build(source):
-        run(GPUSIM, "-std=c++17", source, "-o", programs[source], cwd=FOLDER)
+        options = ["-std=c++17", *options_of(FOLDER / source)]
+        run(GPUSIM, *options, source, "-o", programs[source], cwd=FOLDER)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(build, sources))
@@ -52,7 +58,7 @@ def test_a_right_program_draws_no_report(built, source, name, word, options):
 @pytest.mark.parametrize("source, name, word", cases("faulty"))
 def test_a_fault_is_named_with_its_lines(built, source, name, word, seed):
     done = run(built[source], name, status=1, env={"GPUSIM": f"--seed {seed}"})
-    assert re.match(r"\S+:\d+: ", done.stderr) and word in done.stderr
+    assert re.match(r"\S+:\d+: ", done.stderr) and word and word in done.stderr
     lines = enumerate((FOLDER / source).read_text().split("\n"), 1)
     blamed = [n for n, line in lines if re.search(rf"blames .*\b{name}\b", line)]
     assert blamed
@@ -91,6 +97,9 @@ def test_workers_see_nothing_half_done(built, name, checks):
         ("shuffles", "short_warp"),
         ("launches", "registers"),
         ("hangs", "later_block"),
+        ("stack", "deep_recursion"),
+        ("async-copies", "no_proxy_fence"),
+        ("async-copies", "one_group_left"),
     ],
 )
 def test_each_check_can_be_turned_off_by_itself(built, check, name):
@@ -121,17 +130,22 @@ def outside_programs():
     folder = os.environ.get("CASES")
     if not folder:
         return [pytest.param(None, marks=pytest.mark.skip("CASES names no folder"))]
-    return sorted(Path(ROOT, folder, "programs").glob("*.cu"))
+    return sorted(
+        path
+        for part in ("programs", "reported")
+        for path in Path(ROOT, folder, part).glob("*.cu")
+    )
 
 
 @pytest.mark.parametrize("path", outside_programs(), ids=lambda p: p and p.stem)
 def test_a_program_gets_the_verdict_in_its_first_line(path, tmp_path):
     lines = path.read_text().split("\n")
     printed = re.match(r'// Correct: prints "(.*?)"', lines[0])
-    done = run(GPUSIM, path, cwd=tmp_path, status=0 if printed else 1)
+    options = options_of(path)
+    done = run(GPUSIM, *options, path, cwd=tmp_path, status=0 if printed else 1)
     if printed:
         assert (done.stdout, done.stderr) == (printed[1] + "\n", "")
     else:
         (number,) = (n for n, line in enumerate(lines, 1) if "// FAULT" in line)
-        assert done.stderr.startswith(f"{path}:")
+        assert faults(done)[0].startswith(f"{path}:")
         assert re.search(rf"{re.escape(str(path))}:{number}\b", done.stderr)

@@ -28,6 +28,7 @@ constexpr Kind none{16, 0, 0},
     b32{32, 1, 32}, u32 = b32, s32 = b32,
     b64{64, 1, 64}, u64 = b64, s64 = b64,
     b16x2{32, 2, 16}, u16x2 = b16x2, s16x2 = b16x2,
+    e4m3{16, 1, 8, 4, 3},    e5m2{16, 1, 8, 5, 2},
     e4m3x2{16, 2, 8, 4, 3},  e5m2x2{16, 2, 8, 5, 2},
     f16{16, 1, 16, 5, 10},   f16x2{32, 2, 16, 5, 10},
     bf16{16, 1, 16, 8, 7},   bf16x2{32, 2, 16, 8, 7},
@@ -167,7 +168,7 @@ inline uint64_t matrix_element(Random &random, Kind k, bool exact)
     if (!k.exponent)
         return k.width == 32 && random.one_in(4) ? 0x7fff8000 + x % 0x10000 : x;
     if (!exact) {
-        int spread = k.exponent == 5 ? 4 : 8;
+        int spread = k.exponent <= 5 ? 4 : 8;
         return compose(k, x >> 63, random.between(-spread, spread), x);
     }
     uint64_t n = x % 5;

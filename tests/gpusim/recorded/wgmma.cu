@@ -95,6 +95,10 @@ FORM(s8_ss,    n16k32,  s32, s8,   s8,   8,  ss, "", "")
 FORM(s8_rs,    n24k32,  s32, s8,   s8,   12, rs, "", "")
 FORM(s8_u8,    n8k32,   s32, s8,   u8,   4,  ss, "", "")
 FORM(u8_s8,    n8k32,   s32, u8,   s8,   4,  rs, "", "")
+FORM(e4m3_ss,  n16k32,  f32, e4m3, e4m3, 8,  ss, "", ", 1, 1")
+FORM(e4m3_rs,  n8k32,   f32, e4m3, e4m3, 4,  rs, "", ", 1, 1")
+FORM(e5m2_ss,  n8k32,   f32, e5m2, e5m2, 4,  ss, "", ", 1, 1")
+FORM(e4m3_f16, n16k32,  f16, e4m3, e4m3, 4,  ss, "", ", 1, 1")
 FORM(narrow,   n8k16,   f32, f16,  f16,  4,  ss, "", ", 1, 1, 0, 0")
 FORM(wide,     n128k16, f16, f16,  f16,  32, ss, "", ", 1, 1, 0, 0")
 FORM(trans_a,  n8k16,   f32, f16,  f16,  4,  ss, ".ta", ", 1, 1, 1, 0")
@@ -175,6 +179,8 @@ int main(int argc, char **argv)
     for (const Form &form :
          {s8_u8, u8_s8, minus_a, minus_rs, minus_b, minus_ab, trans_rs})
         record(form, 64);
+    for (const Form &form : {e4m3_ss, e4m3_rs, e5m2_ss, e4m3_f16})
+        record(form, 0), record(form, 128, 0, 0);
     record(wide, 128);
     record(trans_ab, 128);
     record(narrow, 64, 32);
