@@ -60,10 +60,10 @@ def test_a_right_but_uncoalesced_answer_fails_and_is_told_why(book):
 
 def test_one_hole_can_pass_before_another_is_started(book):
     start(book, "matmul")
-    loops = """for (size_t i = i0; i < smaller(i0 + s, m); i++)
-        for (size_t k = k0; k < smaller(k0 + s, n); k++)
-            for (size_t j = j0; j < smaller(j0 + s, p); j++)
-                job->c[i * p + j] += job->a[i * n + k] * job->b[k * p + j];"""
+    loops = """for (size_t i = i0; i < smaller(i0 + s, M); i++)
+        for (size_t k = k0; k < smaller(k0 + s, K); k++)
+            for (size_t j = j0; j < smaller(j0 + s, N); j++)
+                job->c[i * N + j] += job->a[i * K + k] * job->b[k * N + j];"""
     fill(book, "matmul/cpu.c", "blocks", loops)
     said = grade(book, "matmul", status=2)
     assert "1 of 2 holes passed" in said

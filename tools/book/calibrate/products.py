@@ -128,7 +128,7 @@ def least_squares(rows: list[Record], start: list[float]) -> list[float]:
     best = optimize.least_squares(
         errors, [start[p] for p in free], slopes, (1e-4, math.inf), x_scale="jac"
     )
-    typical = median(map(abs, best.fun))
+    typical = median(abs(float(error)) for error in best.fun)
     print(f"{len(rows)} plans: the median error of pp_sgemm's model is {typical:.1%}")
     return times_for([*map(float, best.x)])
 
