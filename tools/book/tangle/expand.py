@@ -17,7 +17,7 @@ C_LIKE = (".c", ".cu", ".h", ".cuh", ".cpp", ".def")
 TAG = "\x01"
 
 
-def tagged_stream(chunks: list[Code]) -> str:
+def tagged_stream(chunks: list[Code], comment: str) -> str:
     """The chunks in noweb's pipeline form, each line ending in its number.
 
     A use that stands alone inside a function is preceded by its name as a
@@ -29,7 +29,7 @@ def tagged_stream(chunks: list[Code]) -> str:
         for number, line in enumerate(chunk.lines, chunk.line + 1):
             if len(line) == 2 and str(line[0]).isspace() and isinstance(line[1], Use):
                 name = re.sub(r"\[\[(.*?)\]\](?!\])", r"\1", line[1].name)
-                tokens += [f"@text {line[0]}// {name}", "@nl"]
+                tokens += [f"@text {line[0]}{comment} {name}", "@nl"]
             tokens += [
                 f"@use {part.name}" if isinstance(part, Use) else f"@text {part}"
                 for part in line
@@ -40,8 +40,9 @@ def tagged_stream(chunks: list[Code]) -> str:
 
 
 def expand_file(path: Path, chunks: list[Code], root: str) -> Lines:
+    stream = tagged_stream(chunks, "#" if root.endswith(".py") else "//")
     try:
-        text = call(["notangle", "-markup", "cat", f"-R{root}"], tagged_stream(chunks))
+        text = call(["notangle", "-markup", "cat", f"-R{root}"], stream)
     except BookError as error:
         raise BookError(f"{path}: {error}") from None
     lines: Lines = []

@@ -46,9 +46,9 @@ class Code:
 
     @property
     def is_python(self) -> bool:
-        """That is run by the weave, and not printed. A helper is a program."""
+        """Run by the weave, and not printed: no helper, and no file in a folder."""
         python = bool(FILE_NAME.fullmatch(self.name)) and self.name.endswith(".py")
-        return python and self.name != HELPER
+        return python and self.name != HELPER and "/" not in self.name
 
     def uses(self) -> list[tuple[int, str]]:
         return [
