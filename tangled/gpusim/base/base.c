@@ -251,5 +251,9 @@ void conclude(const struct finding *found)
         hook();
     fflush(stdout);
     print(style.one_line ? "error: " : "", text("%s", found->text));
+    void (*last)(const struct finding *) = style.on_conclusion;
+    style.on_conclusion = NULL;
+    if (last)
+        last(found);
     _exit(found->status);
 }

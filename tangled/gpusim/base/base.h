@@ -51,7 +51,7 @@ bool may_replace(const char *path, const char *start);
 char *read_whole(const char *path, size_t *bytes); // NULL, with errno set
 double seconds_now(void);
 
-enum { FAULTY = 1, BAD_USAGE = 2, NOT_SIMULATED = 3 }; // exit statuses
+enum { FAULTY = 1, BAD_USAGE, NOT_SIMULATED, WORSE }; // exit statuses
 struct finding {
     int status;
     char *text;
@@ -67,4 +67,5 @@ extern struct style { // of the messages
     bool one_line;    // as the book's harness has them
     const char *root; // a folder that they leave out of paths
     void (*before_concluding)(void);
+    void (*on_conclusion)(const struct finding *); // once it is printed
 } style;

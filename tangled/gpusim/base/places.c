@@ -10,7 +10,9 @@
 bool in_toolkit(const char *path)
 {
     bool found = begins(path, "/usr/include/") || begins(path, "/usr/lib/") ||
-                 strstr(path, "/include/c++/") || strstr(path, ".cudafe1.");
+                 strstr(path, "/include/c++/") || strstr(path, ".cudafe1.") ||
+                 strstr(path, "/triton/language/") ||
+                 strstr(path, "/numba/cuda/");
     for (const char *at = path; !found && (at = strchr(at + 1, '/'));) {
         char *header = text("%.*s/cuda_runtime_api.h", (int)(at - path), path);
         found = access(header, F_OK) == 0;
@@ -101,9 +103,12 @@ const char *site_path(site s) { return s ? lines[s].path : ""; }
 unsigned site_line(site s) { return lines[s].number; }
 // clang-format on
 
+_Thread_local site script_line;
+
 void take_trace(struct trace *t)
 {
-    t->depth = backtrace(t->calls, COUNT_OF(t->calls));
+    t->in_script = script_line;
+    t->depth = script_line ? 0 : backtrace(t->calls, COUNT_OF(t->calls));
 }
 
 static char *lines_of(const struct trace *t)
@@ -135,6 +140,8 @@ static char *lines_of(const struct trace *t)
 
 const char *line_in(const struct trace *t, int n)
 {
+    if (t->in_script)
+        return n ? NULL : site_name(t->in_script);
     char *rest = lines_of(t);
     for (char *line; (line = strsep(&rest, "\n"));) {
         char *colon = strrchr(line, ':');
@@ -166,12 +173,12 @@ char *plain_name(const char *mangled)
     char *to = name;
     int depth = 0;
     for (const char *from = name; *from; from++) {
-        depth += *from == '<' || *from == '(';
+        depth += strchr("<([", *from) != NULL;
         if (depth == 0 && (*from == ' ' || *from == ':'))
             to = name;
         else if (depth == 0)
             *to++ = *from;
-        depth -= *from == '>' || *from == ')';
+        depth -= strchr(">)]", *from) != NULL;
     }
     *to = '\0';
     return name;

@@ -12,8 +12,10 @@ bool in_toolkit(const char *path);
 
 struct trace {
     int depth;
+    site in_script; // in place of the calls, if an interpreter made them
     void *calls[48];
 };
+extern _Thread_local site script_line; // of the present call, or 0
 void take_trace(struct trace *);
 // The n'th of the user's own lines in it, from the innermost; NULL if none.
 const char *line_in(const struct trace *, int n);

@@ -14,7 +14,8 @@ static const struct card cards[] = {
      24, 73728, 2520, 10501, 384},
     H100};
 const struct settings default_settings = {
-    H100, .gpus = 1, .seed = 1, .grid_limits = {INT32_MAX, 65535, 65535}};
+    H100, .gpus = 1, .seed = 1, .tolerance = 2,
+    .grid_limits = {INT32_MAX, 65535, 65535}};
 // clang-format on
 
 bool choose_card(struct settings *s, const char *name)
@@ -55,16 +56,31 @@ static void turn_off(struct settings *s, const char *list)
     } while (*list++);
 }
 
+static const char *chosen_nvcc;
+
 int take_option(struct settings *s, const char *const *words)
 {
-    enum { CARD, GPUS, SEED, WORKERS, NO_CHECK, IGNORE_BARRIER, CSV, SAMPLE };
+    enum {
+        CARD,
+        GPUS,
+        SEED,
+        WORKERS,
+        NO_CHECK,
+        IGNORE_BARRIER,
+        NVCC,
+        TOLERANCE,
+        JSON,
+        BASELINE,
+        CSV,
+        SAMPLE
+    };
     if (same(words[0], "--profile"))
-        return s->counting = s->profiling = true;
+        return s->counting = s->profiling = s->prints_profile = true;
     size_t length = strcspn(words[0], "=");
     int option = position(
         words[0], length,
-        "--card --gpus --seed --workers --no-check --ignore-barrier --csv "
-        "--sample");
+        "--card --gpus --seed --workers --no-check --ignore-barrier --nvcc "
+        "--tolerance --json --baseline --csv --sample");
     if (option < 0)
         return 0;
     const char *value = words[0][length] ? words[0] + length + 1 : words[1];
@@ -88,27 +104,27 @@ int take_option(struct settings *s, const char *const *words)
               INT32_MAX);
         s->ignored_barrier = value;
     }
-    if (option == CSV)
-        s->csv = value;
+    if (option == NVCC)
+        chosen_nvcc = value;
+    if (option == TOLERANCE)
+        s->tolerance = (int)whole("--tolerance", value, 0, 1000);
+    if (option == JSON || option == BASELINE || option == CSV)
+        *(option == JSON  ? &s->json
+          : option == CSV ? &s->csv
+                          : &s->baseline) = value;
     if (option == SAMPLE) {
         s->sample = whole("--sample", value, 1, INT32_MAX);
         turn_off(s, "races,uninitialised");
     }
-    if (option >= CSV)
+    if (option >= JSON)
         s->counting = s->profiling = true;
+    s->prints_profile |= option >= CSV;
     return words[0][length] ? 1 : 2;
-}
-
-// A profile may replace a profile, and nothing else.
-void refuse_other_file_as_csv(const struct settings *s)
-{
-    if (s->csv && !may_replace(s->csv, "kernel,file,line,"))
-        stop(BAD_USAGE,
-             "gpusim: --csv would write over %s, which is not a profile",
-             s->csv);
 }
 
 const char *nvcc_path(void)
 {
+    if (chosen_nvcc)
+        return chosen_nvcc;
     return access(FOUND_NVCC, X_OK) == 0 ? FOUND_NVCC : "nvcc";
 }

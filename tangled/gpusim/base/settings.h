@@ -39,8 +39,11 @@ struct settings {
     bool off[CHECKS], counting, profiling;
     bool embedded; // in one of the book's programs, which tests every call
     bool results_are_void; // since some launch was sampled
-    const char *csv;       // the profile's file, or NULL
-    uint64_t sample;       // the most blocks of a launch to run, or 0
+    bool prints_profile;
+    bool estimating; // the time of a few launches, which no profile will show
+    const char *csv, *json, *baseline; // files, or NULL
+    int tolerance;                     // in percent
+    uint64_t sample; // the most blocks of a launch to run, or 0
     int grid_limits[3];
     const char *ignored_barrier; // FILE:LINE
 };
@@ -50,7 +53,6 @@ extern const struct settings default_settings;
 // not one of ours.
 int take_option(struct settings *, const char *const *words);
 bool choose_card(struct settings *, const char *name);
-void refuse_other_file_as_csv(const struct settings *);
 const char *nvcc_path(void);
 #define BUILT_WITH "[the options of gpusim follow]"
 enum { BUILT_WITH_BYTES = 8192 };
