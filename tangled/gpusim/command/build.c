@@ -5,20 +5,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void offer_library(const char *folder)
-{
-    char *self = realpath("/proc/self/exe", NULL);
-    char *library = self ? text("%.*s/lib/libgpusim.a",
-                                (int)(strrchr(self, '/') - self), self)
-                         : NULL;
-    if (!library || access(library, R_OK) != 0 ||
-        symlink(library, text("%s/" STAND_IN, folder)) != 0)
-        stop(BAD_USAGE,
-             "gpusim: lib/libgpusim.a is missing from beside this program\n"
-             "use make install, or a symbolic link, and not a copy");
-    free(self);
-}
-
 static struct words command_for(const struct order *o, const char *output,
                                 const char *folder, bool ptx_alone)
 {
@@ -27,8 +13,12 @@ static struct words command_for(const struct order *o, const char *output,
     const char *arch =
         text("%d%s", n, n == 90 && CUDART_VERSION >= 12000 ? "a" : "");
     add(&c, nvcc_path());
+    if (!o->device_only) // -dlink looks for libraries too
+        add(&c, "-L"), add(&c, folder);
     if (o->links)
-        add(&c, "-L"), add(&c, folder), add(&c, "-Xlinker=-ugpusim_start");
+        add(&c, "-Xlinker=-ugpusim_start");
+    else if (!o->device_only)
+        add(&c, "-include"), add(&c, own_file("lib/gpusim/marker.h"));
     for (size_t i = 0; i < o->nvcc.count; i++)
         add(&c, o->nvcc.list[i]);
     if (!o->names_compiler && !same(FOUND_HOST_COMPILER, "g++"))
@@ -116,20 +106,28 @@ static const char *write_stand_ins(char *names, const char *folder)
     return path;
 }
 
-static void stamp(const struct order *o, const char *output)
+const char *packed_options(const struct order *o, size_t *bytes)
 {
-    char note[BUILT_WITH_BYTES] = BUILT_WITH, *end = note + sizeof BUILT_WITH,
-         *here = getcwd(NULL, 0);
+    static char all[BUILT_WITH_BYTES - sizeof BUILT_WITH - 1];
+    char *end = all, *here = getcwd(NULL, 0);
     for (size_t i = 0; i <= o->ours.count; i++) {
         const char *word = i                      ? o->ours.list[i - 1]
                            : o->absolute || !here ? ""
                                                   : text("%s/", here);
-        if (strlen(word) + 2 > (size_t)(note + sizeof note - end))
+        if (strlen(word) + 1 > (size_t)(all + sizeof all - end))
             stop(BAD_USAGE, "gpusim: the options are too long");
         end = stpcpy(end, word) + 1;
     }
     free(here);
+    return *bytes = end - all, all;
+}
+
+static void stamp(const struct order *o, const char *output)
+{
     size_t bytes;
+    char note[BUILT_WITH_BYTES] = BUILT_WITH;
+    const char *options = packed_options(o, &bytes);
+    memcpy(note + sizeof BUILT_WITH, options, bytes);
     const char *program = read_file(output, &bytes);
     const char *place = memmem(program, bytes, BUILT_WITH, sizeof BUILT_WITH);
     FILE *file = place ? fopen(output, "r+") : NULL;
@@ -146,14 +144,16 @@ void build(const struct order *o, const char *output, const char *folder)
         check_name(o->paths.list[i]);
     const char *usual = getenv("TMPDIR");
     setenv("TMPDIR", folder, true);
-    if (o->links)
-        offer_library(folder);
-    struct words command = command_for(o, output, folder, false);
+    const char *kit = o->verbose ? toolkit(&o->settings) : NULL;
+    const char *libraries = kit ? text("%s/lib64", kit) : folder;
+    if (!kit)
+        offer_libraries(folder);
+    struct words command = command_for(o, output, libraries, false);
     int status = run_tool(command.list, &said);
     // try again if a kernel launches kernels
     if (status > 0 && (strstr(said, "Undefined reference to '__cudaCDP") ||
                        strstr(said, "Undefined reference to 'cuda"))) {
-        command = command_for(o, output, folder, true);
+        command = command_for(o, output, libraries, true);
         status = run_tool(command.list, &said);
     }
     char *lacking =
@@ -168,7 +168,8 @@ void build(const struct order *o, const char *output, const char *folder)
                         "project's folder");
     if (status)
         explain_failure(said);
-    fputs(said, status || o->links ? stderr : stdout);
+    fputs(o->verbose ? redirect_settings(said, kit) : said,
+          status || o->links || o->verbose ? stderr : stdout);
     if (status)
         stop(BAD_USAGE, "gpusim: the program does not compile");
     if (o->links)

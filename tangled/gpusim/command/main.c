@@ -13,9 +13,21 @@ char *read_file(const char *path, size_t *bytes)
     return all;
 }
 
+static struct order order;
+
+static void report_failure(const struct finding *f)
+{
+    struct record r = {copy_of(f, sizeof *f), 1, ""};
+    write_reports(&order.settings, &r, false);
+}
+
 int main(int argc, char **argv)
 {
-    struct order order = read_order((const char *const *)argv + (argc > 0));
+    order = read_order((const char *const *)argv + (argc > 0));
+    prepare_reports(&order.settings);
+    style.on_conclusion = report_failure;
+    if (order.command.count)
+        return run_command(&order, make_scratch());
     if (order.nvcc.count == 1 && order.first_file &&
         ends(order.first_file, ".ptx"))
         return examine_ptx(order.first_file);

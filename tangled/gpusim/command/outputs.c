@@ -33,19 +33,25 @@ static void refuse_source(const char *option, const char *path, bool is_text)
     free(real);
 }
 
+static void protect_from(const struct order *o, const char *option,
+                         const char *report)
+{
+    if (report &&
+        (ends(report, ".cu") || ends(report, ".py") || *report == '-'))
+        stop(BAD_USAGE, "gpusim: %s needs a file to write, not %s", option,
+             report);
+    for (size_t i = 0; i < o->paths.count; i++)
+        refuse_input(option, report, o->paths.list[i]);
+    for (const char *const *word = o->arguments; *word; word++)
+        refuse_input(option, report, *word);
+}
+
 void protect_files(const struct order *o)
 {
-    if (o->settings.csv &&
-        (ends(o->settings.csv, ".cu") || *o->settings.csv == '-'))
-        stop(BAD_USAGE, "gpusim: --csv needs a file to write, not %s",
-             o->settings.csv);
-    for (size_t i = 0; i < o->paths.count; i++) {
-        refuse_input("--csv", o->settings.csv, o->paths.list[i]);
+    protect_from(o, "--csv", o->settings.csv);
+    protect_from(o, "--json", o->settings.json);
+    for (size_t i = 0; i < o->paths.count; i++)
         refuse_input("-o", o->output, o->paths.list[i]);
-    }
-    for (const char *const *word = o->arguments; *word; word++)
-        refuse_input("--csv", o->settings.csv, *word);
-    refuse_other_file_as_csv(&o->settings);
     refuse_source("-o", o->output, o->device_only);
     refuse_source("-MF", o->rules, true);
 }

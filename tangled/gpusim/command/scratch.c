@@ -17,11 +17,16 @@ static int remove_one(const char *path, const struct stat *status, int kind,
     return 0;
 }
 
-void remove_scratch(void)
+void remove_tree(const char *path)
 {
     // A compiler that is still alive may add a file as we go.
-    for (int tries = 0; tries < 100 && access(folder, F_OK) == 0; tries++)
-        nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+    for (int tries = 0; tries < 100 && access(path, F_OK) == 0; tries++)
+        nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+void remove_scratch(void)
+{
+    remove_tree(folder);
 }
 
 static void leave_janitor(void)
