@@ -49,7 +49,8 @@ struct device {
     _Atomic bool halt;
     struct finding *finding; // once there is one, nothing more is run
 
-    uint64_t version; // of the memory's contents
+    uint64_t version;    // of the memory's contents
+    bool changes_unseen; // something else may write to that memory
     struct memo *memos;
     size_t memo_count;
 
@@ -66,4 +67,5 @@ void reset_gpu(struct device *, int gpu, const struct trace *);
 enum outcome run_queue(struct device *); // runs all the work that can run
 bool has_run(const struct device *, const struct view *); // all that it covers
 void give_up(struct device *); // on the work that is waiting
+void recover(struct device *); // from a finding, by dropping that work
 void flush_printf(struct device *);

@@ -36,6 +36,10 @@ struct buffer *variable_named(const struct image *, const char *name);
 
 int registers_of(struct kernel *);
 size_t stack_frame(struct kernel *, const struct function *);
+struct spills {
+    int stored, loaded; // bytes, in the code of one thread
+};
+struct spills spills_of(struct kernel *);
 int most_threads(struct kernel *);
 size_t most_shared(const struct card *); // that a block may have, if it asks
 size_t most_dynamic(const struct kernel *);

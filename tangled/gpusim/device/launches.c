@@ -5,7 +5,7 @@
 static struct buffer *find_buffer(const struct launch *l, uint64_t address)
 {
     struct buffer *b = buffer_near(work_of(l)->device, address);
-    if (b && host_can_reach(b))
+    if (b && (host_can_reach(b) || b->borrowed))
         work_of(l)->command.kernel->reaches_host = true;
     return b;
 }
@@ -38,7 +38,7 @@ uint64_t blocks_to_run(struct work *w)
         c->kernel->program->traits & SPINS)
         return clusters * size;
     w->stratum = (clusters - 1) / most + 1;
-    if (!s->results_are_void)
+    if (!s->results_are_void && !s->estimating)
         say("gpusim: kernel %s runs only a sample of its blocks, so the "
             "program's results are void",
             c->name);

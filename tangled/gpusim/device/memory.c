@@ -76,7 +76,7 @@ static void require_room(const struct device *d, const struct buffer *b)
 void give_storage(struct device *d, struct buffer *b)
 {
     require_room(d, b);
-    if (!host_can_reach(b))
+    if (!host_can_reach(b) && !b->borrowed)
         b->data = reserve(b->bytes);
     else if (!b->borrowed)
         b->data =
@@ -85,7 +85,7 @@ void give_storage(struct device *d, struct buffer *b)
     if (host_can_reach(b) && (uintptr_t)b->data != b->base)
         stop(NOT_SIMULATED, "gpusim: %zu bytes cannot be mapped for the host",
              b->bytes);
-    if (!host_can_reach(b) && b->kind != SYMBOL)
+    if (!host_can_reach(b) && !b->borrowed && b->kind != SYMBOL)
         memset(b->data, 0xff, b->bytes);
     b->gone = false, b->freed = NULL;
     d->memory->in_use += b->bytes;
@@ -99,8 +99,7 @@ static struct buffer *describe(int gpu, struct buffer b)
     return copy_of(&(struct allocation){b, gpu}, sizeof(struct allocation));
 }
 
-struct buffer *new_buffer(struct device *d, int gpu, enum kind kind,
-                          size_t bytes, const struct trace *made)
+static struct buffer *place(struct device *d, int gpu, struct buffer wanted)
 {
     struct memory *m = d->memory;
     if (m->count == MOST_BUFFERS || m->next > 2 * ARENA + ARENA / 2)
@@ -108,14 +107,27 @@ struct buffer *new_buffer(struct device *d, int gpu, enum kind kind,
              "gpusim: the simulator has used up its addresses, after %zu "
              "allocations",
              (size_t)m->count);
-    struct buffer *b =
-        describe(gpu, (struct buffer){m->next + MARGIN, bytes, .kind = kind,
-                                      .made = made});
+    wanted.base = m->next + MARGIN;
+    struct buffer *b = describe(gpu, wanted);
     give_storage(d, b);
-    m->next = ROUND_UP(b->base + bytes, MARGIN) + MARGIN;
+    m->next = ROUND_UP(b->base + b->bytes, MARGIN) + MARGIN;
     m->buffers[m->count] = b;
     m->count++;
     return b;
+}
+
+struct buffer *new_buffer(struct device *d, int gpu, enum kind kind,
+                          size_t bytes, const struct trace *made)
+{
+    return place(d, gpu, (struct buffer){0, bytes, .kind = kind, .made = made});
+}
+
+struct buffer *alias_buffer(struct device *d, int gpu, void *host, size_t bytes,
+                            const struct trace *made)
+{
+    return place(d, gpu,
+                 (struct buffer){0, bytes, host, DEVICE, .borrowed = true,
+                                 .made = made});
 }
 
 struct buffer *borrow_buffer(struct device *d, int gpu, void *host,
@@ -144,7 +156,7 @@ void release_buffer(struct device *d, struct buffer *b,
     b->gone = true, b->freed = freed, d->version++;
     d->memory->in_use -= b->bytes;
     d->gpus[owner_of(b)].in_use -= b->kind == PINNED ? 0 : b->bytes;
-    if (!host_can_reach(b))
+    if (!host_can_reach(b) && !b->borrowed)
         unreserve(b->data, b->bytes);
     else if (!b->borrowed)
         munmap(b->data, MAX(b->bytes, 1));

@@ -9,6 +9,9 @@ struct buffer *new_buffer(struct device *, int gpu, enum kind, size_t bytes,
                           const struct trace *made);
 struct buffer *borrow_buffer(struct device *, int gpu, void *host, size_t bytes,
                              const struct trace *made);
+// A buffer of the device's, whose data are the host's own array.
+struct buffer *alias_buffer(struct device *, int gpu, void *host, size_t bytes,
+                            const struct trace *made);
 void give_storage(struct device *, struct buffer *); // again, once it is gone
 void release_buffer(struct device *, struct buffer *, const struct trace *);
 void release_all(struct device *, int gpu, const struct trace *);

@@ -104,3 +104,13 @@ void give_up(struct device *d)
     if (d->queue && d->queue->launch && !d->finding)
         d->finding = attempt(report_hang, d);
 }
+
+void recover(struct device *d)
+{
+    for (struct work *w; (w = d->queue); d->queue = w->next) {
+        if (w->launch)
+            end_launch(w->launch), free(w->launch), w->launch = NULL;
+        w->has_run = true;
+    }
+    d->finding = NULL, d->in_kernel = false, d->version++;
+}

@@ -23,7 +23,8 @@ static bool is_repeat(const struct command *a, const struct command *b)
 static bool may_repeat(const struct device *d, const struct work *w)
 {
     const struct kernel *k = w->command.kernel;
-    return !d->settings.counting && !k->reaches_host && !w->has_effects &&
+    return !d->settings.counting && !d->settings.estimating &&
+           !d->changes_unseen && !k->reaches_host && !w->has_effects &&
            !w->has_paused && !w->overlapped && w->horizon == w->first &&
            !(k->program->traits & (SPINS | ORDER_MATTERS));
 }

@@ -78,6 +78,16 @@ size_t stack_frame(struct kernel *k, const struct function *f)
     return MAX(bytes, 0);
 }
 
+struct spills spills_of(struct kernel *k)
+{
+    long frame = (long)stack_frame(k, k->function);
+    long stored = frame ? reported(k, k->function, "stack frame, ") : 0;
+    long loaded = frame ? reported(k, k->function, "spill stores, ") : 0;
+    // The PTX may be too new for our ptxas. Such a frame is mostly spills.
+    return (struct spills){(int)(stored < 0 ? frame : stored),
+                           (int)(loaded < 0 ? frame : loaded)};
+}
+
 static int warps_that_fit(struct kernel *k)
 {
     return 4 * (16384 / (32 * ROUND_UP(registers_of(k), 8)));

@@ -20,7 +20,7 @@ struct buffer {
     size_t bytes;  // for LOCALS, of each lane
     char *data;
     enum kind kind;
-    bool gone, borrowed; // freed; the host's own memory, registered
+    bool gone, borrowed; // freed; its data are the host's own array
     bool reset;          // it went when its GPU was reset
     int gpu;             // whose memory it is; -1 if all can reach it
     NOTES;

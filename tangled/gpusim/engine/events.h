@@ -38,6 +38,8 @@ enum family { COPIES_IN, BULK_COPIES, PRODUCTS }; // of work in the background
           int64_t offset)                                                      \
     EVENT(misaligned, AT_LANE, const char *what, const struct buffer *,        \
           unsigned alignment)                                                  \
+    /* Part of a bulk copy, by its far end. An echo is a multicast's again. */ \
+    EVENT(moved_in_bulk, AT_WARP, const struct request *, bool echo)           \
     EVENT(fenced, AT_WARP, lanes)                                              \
     EVENT(proxy_fenced, AT_WARP)                                               \
     /* Work in the background. `left` groups may still be running. */          \

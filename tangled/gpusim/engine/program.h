@@ -106,7 +106,7 @@ extern const struct opcode control_opcodes[], meeting_opcodes[],
     barrier_opcodes[], integer_opcodes[], bit_opcodes[], float_opcodes[],
     convert_opcodes[], move_opcodes[], compare_opcodes[], access_opcodes[],
     atomic_opcodes[], copy_opcodes[], mbarrier_opcodes[], bulk_opcodes[],
-    mma_opcodes[], wgmma_opcodes[], texture_opcodes[];
+    mma_opcodes[], wgmma_opcodes[], texture_opcodes[], map_opcodes[];
 void choose_handler(struct instruction *);
 void choose_fast_form(struct instruction *);
 handler *fast_access(const struct instruction *); // `step`, if it has none

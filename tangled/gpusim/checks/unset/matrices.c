@@ -38,7 +38,7 @@ static void multiplied(OBSERVER, AT_WARP, const struct matrix *sums, int k,
     uint8_t *to = c->elements[SUMS], of_column[256];
     if (!c->any[SUMS] || !added)
         memset(to, SET, (size_t)sums->rows * sums->columns);
-    for (ptrdiff_t j = 0; j < sums->columns; j++)
+    for (ptrdiff_t j = 0; j < MIN(sums->columns, 256); j++)
         of_column[j] = worst(o, w, in, c->elements[FACTOR_B] + j * k,
                              c->any[FACTOR_B] ? k : 0);
     for (ptrdiff_t i = 0; i < sums->rows; i++) {

@@ -11,7 +11,7 @@ static void start_states(OBSERVER, const struct buffer *b, struct states *s)
 
 static void allocated(OBSERVER, struct buffer *b)
 {
-    if (host_can_reach(b)) {
+    if (host_can_reach(b) || b->borrowed) {
         for (size_t i = 0; b->made && !b->borrowed && !IS_OFF(UNINITIALISED) &&
                            i < b->bytes / 4;
              i++)

@@ -7,7 +7,7 @@ static const struct opcode *const tables[] = {
     float_opcodes,    compare_opcodes, convert_opcodes, bit_opcodes,
     meeting_opcodes,  barrier_opcodes, atomic_opcodes,  copy_opcodes,
     mbarrier_opcodes, bulk_opcodes,    mma_opcodes,     wgmma_opcodes,
-    texture_opcodes};
+    texture_opcodes,  map_opcodes};
 
 bool has(const struct instruction *in, const char *modifier)
 {

@@ -9,6 +9,8 @@ char *name_of(const struct buffer *b)
         "a CUDA array",           "variable ",
         "shared array ",          "the thread's local arrays",
         "the kernel's parameters"};
+    if (b->borrowed && b->kind == DEVICE)
+        return text("a tensor's storage");
     bool named = b->name && b->kind != HEAP;
     return text("%s%s",
                 named && b->kind == MANAGED ? "variable " : kinds[b->kind],
@@ -21,6 +23,9 @@ char *history_of(const struct buffer *b)
         return text("\nthe buffer was allocated at %s", b->name);
     if (!b->made)
         return text("%s", "");
+    if (b->borrowed && b->kind == DEVICE)
+        return text("\nthe tensor was first given to a kernel at %s",
+                    trace_name(b->made));
     const char *caller = line_in(b->made, 1);
     return text("\nthe buffer was allocated at %s%s%s%s%s", trace_name(b->made),
                 caller ? ", called from " : "", caller ? caller : "",

@@ -5,7 +5,7 @@ struct bulk {
     struct request near, far;
     VECTOR uint32_t existing[32];
     struct background of_near, of_far;
-    bool inward;
+    bool inward, echo;
     unsigned count;
     int64_t bytes;
 };
@@ -14,6 +14,8 @@ static void flush(AT_WARP, struct bulk *b)
 {
     b->near.left = b->far.left = first_lanes(b->count);
     b->far.bytes = 16, b->count = 0;
+    b->far.left &= WHERE(l, b->existing[l] > 0);
+    ANNOUNCE(w->launch, moved_in_bulk, w, in, &b->far, b->echo);
     relay(w, in, b->inward ? &b->far : &b->near, b->inward ? &b->near : &b->far,
           b->existing);
 }
@@ -112,14 +114,15 @@ static void copy_box(AT_LANE, struct bulk *b, uint64_t shared)
     }
 }
 
-static void copy_once(AT_LANE, uint64_t shared, uint64_t barrier)
+static void copy_once(AT_LANE, uint64_t shared, uint64_t barrier, bool echo)
 {
     bool inward = in->space == SHARED;
     struct mbarrier *m = inward ? find_mbarrier(w, in, lane, barrier) : NULL;
     struct gate *gate = m ? &m->gate : NULL;
     struct bulk b = {.of_near = {BULK_COPIES, true, (int)lane, gate},
                      {BULK_COPIES, !inward, (int)lane, gate},
-                     inward};
+                     inward,
+                     echo};
     blank_request(&b.near, inward ? STORE : LOAD, 16, RELAYED);
     blank_request(&b.far, inward ? LOAD : STORE, 16, RELAYED);
     b.near.space = SHARED;
@@ -139,13 +142,14 @@ static void copy_bulk(AT_WARP, lanes mask)
                  at = get(w, barrier, l) + barrier->offset;
         lanes ranks = (uint16_t)get(w, barrier + 1, l);
         if (in->choice < 0)
-            copy_once(w, in, l, shared, at);
+            copy_once(w, in, l, shared, at, false);
         else if (ranks >> w->block->cluster->size)
             fault(w, in, l,
                   "its multicast names the blocks 0x%x, and the cluster has %u",
                   ranks, w->block->cluster->size);
         EACH_LANE (rank, in->choice < 0 ? 0 : ranks)
-            copy_once(w, in, l, in_block(shared, rank), in_block(at, rank));
+            copy_once(w, in, l, in_block(shared, rank), in_block(at, rank),
+                      rank != (unsigned)FIRST_LANE(ranks));
     }
 }
 
