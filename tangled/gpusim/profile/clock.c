@@ -9,6 +9,9 @@ void profile_step(struct stopwatch *s, const struct instruction *in,
     s->in = in, s->now = in - s->block->launch->program->code;
     const struct cost *c = &s->launch->costs[s->now];
     double *tally = s->share->tallies[s->now].of;
+    if (s->polling && labs(in - s->polling) < 8) // a GPU would sleep, not spin
+        return;
+    s->polling = c->polls ? in : NULL;
     tally[WARPS_RUN]++;
     tally[LANES_RUN] += __builtin_popcount(c->branches ? active : mask);
     if (s->at_barrier) {
@@ -16,11 +19,14 @@ void profile_step(struct stopwatch *s, const struct instruction *in,
         s->barriers++;
     }
     double start = MAX(s->floor, c->loads ? s->stored[in->space == SHARED] : 0);
-    start = MAX(start, c->awaits ? s->copied : 0);
     for (int i = c->results; i < c->count; i++)
         start = MAX(start, s->ready[c->registers[i]]);
     for (int i = 0; i < c->results && mask; i++)
-        s->ready[c->registers[i]] = start + c->latency;
+        s->ready[c->registers[i]] = start + (c->in_background ? 0 : c->latency);
+    if (c->in_background)
+        s->queues[PRODUCTS].done =
+            MAX(s->queues[PRODUCTS].done, MAX(start, s->busy)) +
+            c->cycles[TENSORS];
     s->start = start, s->at_barrier = c->meets;
     if (c->busy == 0) // it is no instruction at all
         return;

@@ -68,7 +68,12 @@ static void cost_product(struct cost *c, const struct instruction *in,
     int bytes = in->type[2] ? in->type[1]->bytes : 2;
     float rate =
         bytes == 8 ? 2 * card->doubles : 2 * card->halves / (float)bytes;
-    c->cycles[TENSORS] = 4 * products / rate;
+    c->in_background = begins(in->text, "wgmma");
+    c->cycles[TENSORS] =
+        4 * products / rate / (c->in_background ? 1 : card->by_warps);
+    if (c->in_background) // the group's wavefronts, shared by its four warps
+        c->cycles[L1_PIPE] =
+            (float)(in->n + (in->op[1].count > 1 ? 0 : 64)) * 32 / 128;
     c->latency = c->cycles[TENSORS] + SPECIAL_WAIT;
     c->flops = 2 * products / 32;
 }
@@ -92,14 +97,11 @@ static void cost_one(struct cost *c, const struct instruction *in,
     // say how it orders its neighbours
     c->meets =
         is_one_of(in, "bar barrier") && !has(in, "warp") && !has(in, "arrive");
-    c->awaits =
-        has(in, "wait_all") ||
-        (has(in, "wait_group") && *in->text == 'c' && !has(in, "bulk") &&
-         !*(const uint32_t *)(in->op->at + program->constants));
+    c->polls = has(in, "try_wait") || has(in, "test_wait");
     c->branches = is_one_of(in, "bra");
     bool hops =
         c->branches && in->target - (uint32_t)(in - program->code) - 1 <= 12;
-    c->jumps = c->meets || c->awaits ||
+    c->jumps = c->meets || has(in, "wait_all") || has(in, "wait_group") ||
                (!hops && is_one_of(in, "bra brx call membar fence"));
     c->stores = !absent && is_one_of(in, "st atom red");
     c->loads = !absent && is_one_of(in, "ld atom") && !has(in, "nc");
@@ -107,11 +109,13 @@ static void cost_one(struct cost *c, const struct instruction *in,
     c->past_l1 = has(in, "cg") || has(in, "cv");
     if (c->jumps)
         c->latency = c->meets ? BARRIER_WAIT
-                     : is_one_of(in, "membar fence") && !has(in, "cta")
+                     : is_one_of(in, "membar fence") &&
+                             (has(in, "gl") || has(in, "gpu") || has(in, "sys"))
                          ? FENCE_WAIT
                          : JUMP_WAIT;
     for (int p = 0; p < L1_PIPE; p++)
-        c->busy = MAX(c->busy, c->cycles[p]);
+        c->busy =
+            MAX(c->busy, p == TENSORS && c->in_background ? 0 : c->cycles[p]);
 }
 
 static bool is_word_load(const struct instruction *in)

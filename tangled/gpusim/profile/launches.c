@@ -9,6 +9,7 @@ struct profiler {
     struct profile *
         *order; // those that have had a launch since they were taken
     size_t count, taken;
+    double estimated;
 };
 
 static struct occupancy occupancy_of(struct kernel *k, const struct launch *l)
@@ -26,6 +27,7 @@ static struct occupancy occupancy_of(struct kernel *k, const struct launch *l)
                               threads,
                               blocks,
                               k->program->static_shared + dynamic,
+                              spills_of(k),
                               volume(l->shape.grid),
                               limit};
 }
@@ -65,6 +67,7 @@ static void block_began(OBSERVER, struct block *b)
     if (!share) {
         share = NOTE(b->cluster->worker) = aligned_zeros(sizeof *share);
         share->tallies = zeroed(p->length, sizeof *share->tallies);
+        share->touched = zeroed(p->length, sizeof *share->touched);
         share->next = atomic_exchange(&t->shares, share);
     }
     size_t bytes =
@@ -113,8 +116,8 @@ void add_tally(struct tally *to, const struct tally *from, double times)
         to->of[e] += times * from->of[e];
 }
 
-static void add_share(struct profile *p, struct tally *all, struct share *share,
-                      double scale)
+static void add_share(const struct profile *p, struct tally *each,
+                      struct totals *launch, struct share *share, double scale)
 {
     for (uint32_t i = 0; i < p->program->length; i++) {
         struct tally *t = &share->tallies[i];
@@ -122,41 +125,61 @@ static void add_share(struct profile *p, struct tally *all, struct share *share,
         for (int pipe = 0; pipe < PIPES; pipe++)
             t->of[pipe] += t->of[WARPS_RUN] * c->cycles[pipe];
         t->of[FLOPS] = t->of[LANES_RUN] * c->flops;
-        p->unchecked |=
-            t->of[WARPS_RUN] > 0 &&
-            (t->of[TENSORS] > 0 || has(&p->program->code[i], "bulk"));
         if (c->busy == 0)
             t->of[WARPS_RUN] = t->of[LANES_RUN] = 0;
-        add_tally(all, t, scale), add_tally(&p->tallies[i], t, scale);
+        add_tally(&each[i], t, scale);
+        launch->touched[i] = MAX(launch->touched[i], share->touched[i]);
     }
-    p->longest_warp += scale * (double)share->longest_warps;
+    free(share->tallies), free(share->touched);
+}
+
+// Returns the sum. What each instruction did is added to the profile.
+static struct tally sum_up(struct profile *p, const struct launch *l,
+                           struct totals *t)
+{
+    uint32_t length = p->program->length;
+    struct tally all = {0}, *each = zeroed(length, sizeof *each);
+    double blocks = 0;
+    for (const struct share *s = t->shares; s; s = s->next)
+        blocks += (double)s->blocks;
+    double scale = (double)t->shape.grid / MAX(blocks, 1);
+    t->touched = zeroed(length, sizeof *t->touched);
+    for (struct share *s; (s = t->shares); free(s)) {
+        add_share(p, each, t, s, scale);
+        p->longest_warp += scale * (double)s->longest_warps;
+        t->mean_path += s->paths / MAX(blocks, 1);
+        t->longest_path = MAX(t->longest_path, s->longest_path);
+        t->hottest = MAX(t->hottest, scale * s->hottest), t->shares = s->next;
+    }
+    if (scale > 1)
+        bound_traffic(each, t, l), p->sampled = true;
+    add_spills(each, t, length);
+    for (uint32_t i = 0; i < length; i++)
+        add_tally(&all, &each[i], 1), add_tally(&p->tallies[i], &each[i], 1);
+    free(each), free(t->touched);
+    return all;
 }
 
 static void launch_ended(OBSERVER, struct launch *l)
 {
     struct profiler *profiler = (struct profiler *)o;
-    struct profile *p = NOTE(l->program);
+    struct profile *p = NOTE(l->program), aside = *p;
+    if (l->settings->estimating)
+        p = &aside, p->tallies = zeroed(p->program->length, sizeof *p->tallies);
     struct totals *t = NOTE(l);
-    struct tally all = {0};
-    double blocks = 0, bounds[LIMITS];
-    for (const struct share *s = t->shares; s; s = s->next)
-        blocks += (double)s->blocks;
-    double scale = (double)t->shape.grid / MAX(blocks, 1);
-    for (struct share *s; (s = t->shares); free(s->tallies), free(s)) {
-        add_share(p, &all, s, scale);
-        t->mean_path += s->paths / blocks,
-            t->longest_path = MAX(t->longest_path, s->longest_path);
-        t->hottest = MAX(t->hottest, scale * s->hottest), t->shares = s->next;
+    struct tally all = sum_up(p, l, t);
+    double bounds[LIMITS], seconds = estimate(bounds, &all, t);
+    if (p == &aside) {
+        profiler->estimated += seconds, free(p->tallies), free(t);
+        return;
     }
-    double seconds = estimate(bounds, &all, t);
     for (int limit = 0; limit < LIMITS; limit++)
         p->bounds[limit] += bounds[limit];
     if (seconds > p->slowest)
         p->slowest = seconds, p->shape = t->shape;
     if (p->launches++ == 0)
         APPEND(profiler->order, profiler->count) = p;
-    p->seconds += seconds, p->sampled |= scale > 1,
-        p->hottest = MAX(p->hottest, t->hottest);
+    p->seconds += seconds, p->hottest = MAX(p->hottest, t->hottest);
     free(t);
 }
 
@@ -169,6 +192,18 @@ struct profile *take_profile(OBSERVER)
     return NULL;
 }
 
+double take_estimate(OBSERVER)
+{
+    struct profiler *p = (struct profiler *)o;
+    double seconds = p->estimated;
+    return p->estimated = 0, seconds;
+}
+
+static bool wants(OBSERVER, const struct launch *l)
+{
+    return l->settings->profiling || l->settings->estimating;
+}
+
 void clear_profile(struct profile *p)
 {
     memset(p->tallies, 0, p->program->length * sizeof *p->tallies);
@@ -179,12 +214,14 @@ struct observer *add_profiler(struct device *d)
 {
     struct profiler *p =
         add_monitor(d, sizeof *p,
-                    (struct monitor){{.launch_began = launch_began,
+                    (struct monitor){{.wants = wants,
+                                      .launch_began = launch_began,
                                       .launch_ended = launch_ended,
                                       .cluster_ended = cluster_ended,
                                       .block_began = block_began,
                                       .instruction = instruction,
                                       .requested = requested}});
     p->caches = new_caches();
+    follow_background(&p->monitor.observer);
     return &p->monitor.observer;
 }

@@ -17,10 +17,10 @@ const char *const limit_names[LIMITS] = {"instruction issue",
 
 const struct rates *rates(const struct card *card)
 {
-    static const struct rates t4 = {64, 2, 512, 96, 1},
-                              a100 = {64, 32, 1024, 192, 0.55F},
-                              rtx4090 = {128, 2, 512, 128, 1},
-                              h100 = {128, 64, 2048, 256, 0.55F};
+    static const struct rates t4 = {64, 2, 512, 96, 1, 1},
+                              a100 = {64, 32, 1024, 192, 0.55F, 1},
+                              rtx4090 = {128, 2, 512, 128, 1, 1},
+                              h100 = {128, 64, 2048, 256, 0.55F, 0.62F};
     int c = card->capability;
     return c == 75 ? &t4 : c == 80 ? &a100 : c == 89 ? &rtx4090 : &h100;
 }
@@ -51,6 +51,16 @@ void bound_by_rates(const struct card *card, double *seconds,
                                        n[SHARED_ATOMIC_CYCLES] * busiest);
 }
 
+static double for_tensor_cores(double *bounds, double busiest)
+{
+    static const double SHARED_TILES = 0.7, FILL_AND_DRAIN = 3e-6;
+    bounds[L2] *= SHARED_TILES;
+    busiest = fmax(fmax(busiest, bounds[L1_PIPE]),
+                   fmax(bounds[L2], bounds[BY_ATOMICS]));
+    return LAUNCH_SECONDS + FILL_AND_DRAIN +
+           hypot(busiest, hypot(bounds[MEMORY], bounds[LATENCY]));
+}
+
 double estimate(double *bounds, const struct tally *all, const struct totals *l)
 {
     const struct card *card = l->card;
@@ -67,6 +77,8 @@ double estimate(double *bounds, const struct tally *all, const struct totals *l)
     for (int pipe = 0; pipe < L1_PIPE; pipe++)
         arithmetic = fmax(arithmetic, bounds[pipe]);
     bounds[LAUNCH] = fmax(LAUNCH_SECONDS, starting);
+    if (bounds[TENSORS] > 0)
+        return for_tensor_cores(bounds, fmax(arithmetic, starting));
     return LAUNCH_SECONDS + hypot(hypot(arithmetic, bounds[L1_PIPE]),
                                   hypot(beyond, bounds[LATENCY]));
 }

@@ -1,6 +1,7 @@
 // Tangled from the chapter sim-profile; edit that.
 // Where a kernel's time would go.
 #pragma once
+#include "gpusim/device/kernel.h"
 #include "gpusim/profile/counts.h"
 #include <stdio.h>
 
@@ -55,6 +56,7 @@ enum limit { // the first PIPES limits are the pipes
 struct occupancy {
     int registers, threads, blocks; // the last is for one multiprocessor
     size_t shared_bytes;
+    struct spills spills;
     uint64_t grid;
     const char *limit;
 };
@@ -68,7 +70,7 @@ struct profile {
     double hottest; // the cycles of the longest queue of atomics
     double slowest; // the time of the launch whose shape follows
     struct occupancy shape;
-    bool sampled, unchecked; // the latter: it has tensor or bulk instructions
+    bool sampled;
 };
 
 struct cost {
@@ -77,7 +79,8 @@ struct cost {
     float flops;         // for each lane
     uint32_t *registers; // its results, and then its sources
     int results, count;
-    bool branches, jumps, meets, loads, stores, awaits, merges, past_l1;
+    bool branches, jumps, meets, loads, stores, merges, past_l1;
+    bool polls, in_background; // an mbarrier; it is a product of a warpgroup
 };
 struct cost *costs_of(const struct program *, const struct card *);
 
@@ -107,13 +110,17 @@ static const double LAUNCH_SECONDS = 3.04e-06;
 enum {
     JUMP_WAIT = 10,
     FENCE_WAIT = 2 * L2_WAIT,
-    BLOCK_WAIT = 300, // from the end of a block to the start of the next
+    BLOCK_WAIT = 300,  // from the end of a block to the start of the next
+    PRODUCT_WAIT = 60, // for the last product of a group to drain
+    BULK_WAIT = 200,   // that the TMA adds to a load's
+    BULK_CYCLES = 8,   // that it takes for 512 bytes
 };
 
 struct rates {
     float floats, doubles, halves; // multiply-adds of a multiprocessor's cycle
     float l1_kib;                  // with the shared memory
     float l2_share;                // that one set of data can fill
+    float by_warps; // the share of `halves` that mma.sync and wmma reach
 };
 const struct rates *rates(const struct card *card);
 double memory_rate(const struct card *c); // bytes a second
@@ -124,8 +131,13 @@ struct stopwatch { // in cycles
     struct share *share;
     double *gates;              // the block's last two barriers
     double floor, busy, latest; // the last: the latest start since the floor
-    double stored[2], copied;   // the first is for shared memory or not
-    double start;               // of the present instruction
+    double stored[2];           // to shared memory, or not
+    struct queue {              // of work in the background, for each family
+        double done, groups[8]; // when all will be; when the newest groups will
+        unsigned count;
+    } queues[PRODUCTS + 1];
+    const struct instruction *polling; // until its mbarrier lets it pass
+    double start;                      // of the present instruction
     const struct instruction *in;
     uint32_t now; // its number
     uint64_t requests;
@@ -136,6 +148,8 @@ struct stopwatch { // in cycles
 
 struct share {
     struct tally *tallies;
+    uint64_t
+        *touched; // for each instruction, an address in global memory, or 0
     double paths, longest_path, hottest; // paths are the blocks' times
     uint64_t fills, blocks, longest_warps;
     struct share *next;
@@ -148,6 +162,7 @@ struct totals {
     struct occupancy shape;
     uint64_t resident, l1_lines, l2_lines; // the first is blocks, on each
     double mean_path, longest_path, hottest;
+    uint64_t *touched;
     struct share *_Atomic shares;
 };
 
@@ -155,10 +170,17 @@ struct observer *add_profiler(struct device *);
 // In the order of the kernels' first launches; NULL when there are no more. The
 // caller clears it.
 struct profile *take_profile(struct observer *);
+// In seconds, of the launches that were made while the settings said so.
+double take_estimate(struct observer *);
 
 void profile_step(struct stopwatch *, const struct instruction *, lanes active,
                   lanes guarded);
 void profile_request(struct stopwatch *, const struct request *);
+double profile_bulk(struct stopwatch *, const struct request *, bool echo);
+void follow_background(struct observer *);
+void bound_traffic(struct tally *, const struct totals *,
+                   const struct launch *);
+void add_spills(struct tally *, const struct totals *, uint32_t instructions);
 
 enum level { IN_L1, IN_L2, IN_MEMORY, LEVELS };
 enum { LINE_BYTES = 128 };
@@ -189,6 +211,5 @@ struct source_line {
 size_t lines_of(const struct profile *, struct source_line **,
                 struct tally *all);
 void print_profile(const struct profile *);
-extern const char profile_columns[];
 void write_profile(FILE *, const struct profile *);
 void clear_profile(struct profile *);

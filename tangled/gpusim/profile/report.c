@@ -114,16 +114,33 @@ static const char *const cures[LIMITS][2] = {
                  "reduction"},
     [LAUNCH] = {"give each launch, and each block, more to do", "ceilings"}};
 
-static void print_estimate(const struct profile *p)
+// The pipe of L1 may be full of needless wavefronts, or of needless lines.
+static const char *const *cure_for(enum limit limit, const double *n)
+{
+    static const char
+        *const conflicts[] =
+            {"remove the bank conflicts: pad the rows, or swizzle them",
+             "transpose"},
+               *const scattered[] = {
+                   "it shares its pipe with L1: coalesce the global accesses",
+                   "transpose"};
+    double needless = 0, sectors = 0;
+    for (int stores = 0; stores < 2; stores++)
+        needless += n[WAVEFRONTS + stores] - n[FEWEST_WAVEFRONTS + stores],
+            sectors += n[SECTORS + stores] - n[FEWEST_SECTORS + stores];
+    if ((int)limit != L1_PIPE || 4 * fmax(needless, sectors) < n[L1_PIPE] / 3)
+        return cures[limit];
+    return needless > sectors ? conflicts : scattered;
+}
+
+static void print_estimate(const struct profile *p, const double *n)
 {
     enum limit limit = binding(p->bounds);
     fprintf(stderr, "  estimated time: %.1f us a launch, bound by %s\n",
             1e6 * p->seconds / p->launches, limit_names[limit]);
     fprintf(stderr, "      a model, not a measurement%s\n",
-            p->card->capability != 90 ? "; unchecked for this card"
-            : p->unchecked ? "; unchecked for tensor cores and bulk copies"
-                           : "");
-    advise(true, cures[limit][0], cures[limit][1]);
+            p->card->capability != 90 ? "; unchecked for this card" : "");
+    advise(true, cure_for(limit, n)[0], cure_for(limit, n)[1]);
     fputs("  each limit alone, in us:", stderr);
     for (int l = 0, shown = 0; l < LIMITS; l++)
         if (p->bounds[l] > p->bounds[limit] / 100)
@@ -144,6 +161,14 @@ static void print_occupancy(const struct occupancy *o, const struct card *c)
         "  occupancy: %d%% (%d blocks, %d warps), limited by %s; %.2f waves\n",
         3200 * warps / c->threads, o->blocks, warps, o->limit,
         (double)o->grid / MAX(o->blocks, 1) / c->multiprocessors);
+    if (o->spills.stored)
+        fprintf(
+            stderr,
+            "  spills: %d bytes of stores and %d of loads in a thread's code\n",
+            o->spills.stored, o->spills.loaded);
+    advise(o->spills.stored,
+           "too few registers: use smaller tiles, or more threads for each",
+           "sgemm");
 }
 
 static void print_roofline(const struct profile *p, const double *n)
@@ -192,7 +217,7 @@ void print_profile(const struct profile *p)
             "gpusim: profile of kernel %s on the %s, launched %.0f time%s%s\n",
             p->program->name, p->card->product, p->launches,
             p->launches == 1 ? "" : "s", p->sampled ? ", from a sample" : "");
-    print_estimate(p);
+    print_estimate(p, all.of);
     print_occupancy(&p->shape, p->card);
     print_roofline(p, all.of);
     fputs("  the worst lines, with their share of the blame, over all "

@@ -1,13 +1,6 @@
 // Tangled from the chapter sim-profile; edit that.
 #include "gpusim/profile/profile.h"
 
-const char profile_columns[] =
-    "kernel,file,line,launches,load_requests,load_sectors,store_requests,"
-    "store_sectors,shared_load_passes,shared_store_passes,atomic_requests,"
-    "atomics,warp_instructions,thread_instructions,fewest_load_sectors,"
-    "fewest_store_sectors,atomic_collisions,load_conflicts,store_conflicts,"
-    "l2_bytes,memory_bytes,longest_warp,estimated_seconds,limit";
-
 static void write_counts(FILE *to, const struct profile *p, const double *n)
 {
     const double counts[] = {

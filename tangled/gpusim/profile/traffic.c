@@ -54,7 +54,9 @@ static double move_global(struct stopwatch *s, struct tally *t,
     enum level deepest = IN_L1;
     t->of[REQUESTS + stores]++;
     t->of[FEWEST_SECTORS + stores] += fewest(r, mask, 32);
-    t->of[L1_PIPE] += 4 * count;
+    if (cached ||
+        !begins(s->in->text, "cp.")) // or it goes straight to the banks
+        t->of[L1_PIPE] += 4 * count;
     for (const struct wanted *x = lines; x < lines + count; x++) {
         unsigned sectors = sectors_of(x->words);
         t->of[SECTORS + stores] += __builtin_popcount(sectors);
@@ -184,8 +186,32 @@ void profile_request(struct stopwatch *s, const struct request *r)
         wait = move_other(t, r, r->left);
     for (int i = 0; i < c->results; i++)
         s->ready[c->registers[i]] = s->start + wait;
+    if (global)
+        s->share->touched[s->now] = r->address[FIRST_LANE(global)];
     if (global && r->use < UPDATE && !c->results)
-        s->copied = MAX(s->copied, s->start + wait);
+        s->queues[COPIES_IN].done =
+            MAX(s->queues[COPIES_IN].done, s->busy + wait);
     if (shared && atomic && !c->results) // a loop holds up its warp
         s->latest = MAX(s->latest, s->start + wait - SHARED_WAIT);
+}
+
+double profile_bulk(struct stopwatch *s, const struct request *r, bool echo)
+{
+    struct wanted lines[32];
+    struct tally *t = &s->share->tallies[s->now];
+    lanes shared, global = global_lanes(r, &shared);
+    int count = echo ? 0 : sort_into_lines(lines, r, global),
+        stores = r->use > UPDATE;
+    enum level deepest = IN_L2;
+    t->of[L1_PIPE] += 4.0 * 16 * __builtin_popcount(r->left) / 128;
+    for (const struct wanted *x = lines; x < lines + count; x++) {
+        unsigned sectors = sectors_of(x->words);
+        t->of[L2_LINES + stores]++;
+        t->of[L2_SECTORS + stores] += __builtin_popcount(sectors);
+        enum level found = visit_l2(s, t, x->line, stores ? 0 : sectors,
+                                    stores ? x->words : 0);
+        deepest = MAX(deepest, found);
+        s->share->touched[s->now] = x->line * LINE_BYTES;
+    }
+    return stores ? 0 : waits[deepest];
 }
