@@ -30,6 +30,9 @@ void let_others_call(void)
 
 int begin_call(const char *name)
 {
+    void (*find_line)(void) = holds ? NULL : driver.find_line;
+    if (find_line) // before the lock, for which Python may be waiting
+        find_line();
     lock_driver();
     if (depth++ == 0)
         outermost = name, hide_pages(driver.host, false);
@@ -39,7 +42,8 @@ int begin_call(const char *name)
 void end_call(UNUSED const int *call)
 {
     if (--depth == 0)
-        origin = NULL, attend(), hide_pages(driver.host, true), allow_steps();
+        origin = NULL, script_line = 0, attend(), hide_pages(driver.host, true),
+        allow_steps();
     unlock_driver();
 }
 
@@ -48,6 +52,8 @@ const char *caller(void)
     static void *names;
     const char **name = (const char **)entry(&names, outermost);
     const char *start = outermost + strspn(outermost, "_");
+    if (begins(start, "MPI_"))
+        return start;
     return *name =
                *name ? *name : text("%.*s", (int)strcspn(start, "_"), start);
 }

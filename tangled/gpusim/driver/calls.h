@@ -23,3 +23,10 @@ int error_seen(int error); // the program has looked at it
 const char *error_words(int error);
 const char *runtime_error_name(int error); // NULL if there is no such error
 _Noreturn void refuse(const char *what);   // as not simulated
+
+// For libraries. A copy between rows that are `pitch` apart, and packed ones.
+CUresult queue_rows(CUstream, const void *rows, bool on_device, size_t pitch,
+                    void *packed, size_t width, size_t height, bool inward);
+bool is_device_pointer(uint64_t);
+// Where the host keeps those bytes. SIZE_MAX means the rest of the buffer.
+void *expose(uint64_t address, size_t bytes, bool written);

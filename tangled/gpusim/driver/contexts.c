@@ -86,7 +86,6 @@ DRIVER(cuDevicePrimaryCtxReset, CUdevice gpu)
 // clang-format off
 #define SETS(...) { __VA_ARGS__; return CUDA_SUCCESS; }
 DRIVER(cuInit, UNUSED unsigned flags) SETS()
-DRIVER(cuDriverGetVersion, int *version) SETS(*version = CUDA_VERSION)
 DRIVER(cuCtxGetCurrent, CUcontext *c) SETS(*c = (CUcontext)stack[top])
 DRIVER(cuCtxSetCurrent, CUcontext c) SETS(stack[top] = (struct gpu *)c)
 DRIVER(cuDevicePrimaryCtxRelease, CUdevice gpu) SETS(TRY(require_gpu(gpu)))

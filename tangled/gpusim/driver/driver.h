@@ -5,6 +5,7 @@
 #include "gpusim/device/kernel.h"
 #include "gpusim/device/memory.h"
 #include "gpusim/driver/calls.h"
+#include "gpusim/reports/reports.h"
 
 struct entry_point {
     const char *name;
@@ -31,6 +32,10 @@ extern struct driver {
     struct device *device;
     struct observer *host, *counter, *profiler; // the last two may be NULL
     _Atomic int own_threads;
+    const char *run;                 // the folder of gpusim --run, or NULL
+    void (*_Atomic find_line)(void); // in a script; it sets script_line
+    bool recovers;                   // a finding only fails its call
+    struct finding *held;            // the first such, until it is taken
 } driver;
 
 void lock_driver(void);
@@ -42,11 +47,15 @@ int by_caller(int of_driver, int of_runtime); // where their errors differ
 void catch_signals(void);
 void allow_steps(void);
 void watch_for_ignored_errors(void);
-void report_findings(void);
+CUresult report_findings(void);
+CUresult hold_finding(struct finding *); // or conclude, if nobody will take it
+const char *ptx_offered_for(const void *machine_code); // or NULL
 void withdraw_grievance(int error);
 void prepare_profile(void);
 char *take_profiles(bool print);
 void show_progress(void);
+int gpusim_lacks(const char *name);
+void *lacking(const char *name); // its stand-in, or NULL
 
 CUresult
 current_gpu(int *); // fails with no context, or once the GPU has failed

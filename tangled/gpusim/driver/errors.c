@@ -35,12 +35,32 @@ void withdraw_grievance(int error)
     grievance = error == grievance_error ? NULL : grievance;
 }
 
-void report_findings(void)
+CUresult hold_finding(struct finding *found)
+{
+    if (!driver.recovers)
+        conclude(found);
+    driver.held = driver.held ? driver.held : found;
+    flush_printf(driver.device), recover(driver.device);
+    return found->status == FAULTY ? CUDA_ERROR_LAUNCH_FAILED
+                                   : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+static void mend(struct gpu *g)
+{
+    driver.device->finding =
+        copy_of(&(struct finding){FAULTY, g->failure}, sizeof(struct finding));
+    g->failure = NULL, g->asserted = false;
+}
+
+CUresult report_findings(void)
 {
     static const char *reported[MOST_GPUS];
-    const struct device *d = driver.device;
+    struct device *d = driver.device;
+    for (int i = 0; driver.recovers && !d->finding && i < d->settings.gpus; i++)
+        if (d->gpus[i].failure)
+            mend(&d->gpus[i]);
     if (d->finding)
-        conclude(d->finding);
+        return hold_finding(d->finding);
     while (d->halt)
         let_others_call();
     for (int i = 0; i < d->settings.gpus; i++) {
@@ -50,6 +70,7 @@ void report_findings(void)
                      g->failure);
         reported[i] = g->failure;
     }
+    return CUDA_SUCCESS;
 }
 
 int error_seen(int error)

@@ -44,7 +44,7 @@ DRIVER(cuFuncSetAttribute, CUfunction function, CUfunction_attribute which,
     CALL;
     struct kernel *k = (struct kernel *)function;
     const struct settings *s = &driver.device->settings;
-    REQUIRE(k);
+    REQUIRE(k && which < CU_FUNC_ATTRIBUTE_MAX); // one of a later driver's
     if (which == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
         k->large_clusters = value;
     if (which >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH &&
@@ -72,6 +72,26 @@ DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks,
     CALL;
     REQUIRE(function);
     *blocks = blocks_at_once((struct kernel *)function, threads, shared);
+    return CUDA_SUCCESS;
+}
+
+DRIVER(cuOccupancyMaxPotentialBlockSize, int *blocks, int *best,
+       CUfunction function, CUoccupancyB2DSize shared_for, size_t shared,
+       int limit)
+{
+    CALL;
+    struct kernel *k = (struct kernel *)function;
+    REQUIRE(k);
+    int most = 0;
+    for (int threads = MIN(limit ? limit : 1024, most_threads(k)); threads > 0;
+         threads = (threads - 1) / 32 * 32) {
+        int fit = blocks_at_once(k, threads,
+                                 shared_for ? shared_for(threads) : shared);
+        if (fit * threads > most)
+            most = fit * threads, *best = threads,
+            *blocks = fit * driver.device->settings.card.multiprocessors;
+    }
+    REQUIRE(most);
     return CUDA_SUCCESS;
 }
 

@@ -129,6 +129,13 @@ DRIVER(cuMemAllocAsync, CUdeviceptr *pointer, size_t bytes, CUstream stream)
     return enqueue(stream, &c);
 }
 
+DRIVER(cuMemAllocFromPoolAsync, CUdeviceptr *pointer, size_t bytes,
+       UNUSED CUmemoryPool pool, CUstream stream)
+{
+    CALL;
+    return cuMemAllocAsync(pointer, bytes, stream);
+}
+
 DRIVER(cuMemFreeAsync, CUdeviceptr pointer, CUstream stream)
 {
     CALL;

@@ -14,6 +14,11 @@ struct part {
 
 static _Noreturn void refuse_machine_code(void)
 {
+    if (driver.find_line)
+        stop(NOT_SIMULATED,
+             "%s: a module is loaded as machine code, which is not "
+             "simulated\ncompile it to PTX",
+             trace_name(kept_trace()));
     stop(NOT_SIMULATED,
          "gpusim: an object file holds no PTX that can be read, and machine "
          "code is not "
@@ -101,14 +106,18 @@ DRIVER(cuModuleLoadData, CUmodule *module, const void *data)
     const struct image *twin = NULL;
     struct module **all = NULL, *m;
     size_t count = 0;
-    int gpu;
+    int gpu = 0;
     REQUIRE(data && strnlen(data, 4) == 4);
-    TRY(cuCtxGetDevice(&gpu));
+    if (!begins(caller(), "cuLibrary")) // a library belongs to no context
+        TRY(cuCtxGetDevice(&gpu));
     bool wrapped = w->magic == FATBINC_MAGIC,
          fat = wrapped || (uint32_t)w->magic == FAT_MAGIC;
     const void *alone[] = {wrapped ? w->data : data, NULL};
-    if (begins(data, "\177ELF"))
-        refuse_machine_code();
+    if (begins(data, "\177ELF")) {
+        read_needs(data, &needs);
+        if (!(data = ptx_offered_for(data)))
+            refuse_machine_code();
+    }
     for (const void **each = wrapped && w->version == FATBINC_LINK_VERSION
                                  ? w->filename_or_fatbins
                                  : alone;

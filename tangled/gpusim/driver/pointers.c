@@ -18,7 +18,7 @@ DRIVER(cuMemHostUnregister, void *memory)
 {
     CALL;
     struct buffer *b = buffer_near(driver.device, (uintptr_t)memory);
-    if (!b || !b->borrowed)
+    if (!b || !b->borrowed || b->kind != PINNED)
         return CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED;
     wait_for_gpu(-1);
     release_buffer(driver.device, b, NULL);
@@ -30,7 +30,7 @@ DRIVER(cuPointerGetAttribute, void *answer, CUpointer_attribute which,
 {
     CALL;
     const struct buffer *b = buffer_near(driver.device, pointer);
-    REQUIRE(b && !b->gone && pointer - b->base < b->bytes);
+    REQUIRE(b && !b->gone && pointer - b->base < MAX(b->bytes, 1));
     uint64_t *wide = answer;
     unsigned *narrow = answer;
     switch (which) {
@@ -51,6 +51,33 @@ DRIVER(cuPointerGetAttribute, void *answer, CUpointer_attribute which,
     default: refuse(text("attribute %d of a pointer", which));
     }
     return CUDA_SUCCESS;
+}
+
+// Unlike the last, this answers with zeros for a pointer that is not CUDA's.
+DRIVER(cuPointerGetAttributes, unsigned count, CUpointer_attribute *which,
+       void **answers, CUdeviceptr pointer)
+{
+    CALL;
+    for (unsigned i = 0; i < count; i++) {
+        bool narrow = which[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE ||
+                      which[i] == CU_POINTER_ATTRIBUTE_IS_MANAGED ||
+                      which[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+        if (cuPointerGetAttribute(answers[i], which[i], pointer))
+            memset(answers[i], 0, narrow ? 4 : 8);
+    }
+    return CUDA_SUCCESS;
+}
+
+DRIVER(cuMemGetAddressRange, CUdeviceptr *base, size_t *bytes,
+       CUdeviceptr pointer)
+{
+    CALL;
+    if (base)
+        TRY(cuPointerGetAttribute(base, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                  pointer));
+    return bytes ? cuPointerGetAttribute(bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                                         pointer)
+                 : CUDA_SUCCESS;
 }
 
 DRIVER(cuMemHostGetDevicePointer, CUdeviceptr *pointer, void *host,

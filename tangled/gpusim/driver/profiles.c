@@ -1,11 +1,9 @@
 // Tangled from the chapter sim-driver; edit that.
 #include "gpusim/driver/driver.h"
 #include "gpusim/profile/profile.h"
-#include <errno.h>
 #include <locale.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 char *take_profiles(bool print)
@@ -29,56 +27,36 @@ char *take_profiles(bool print)
     return rows;
 }
 
-static char *target, *partial;
-
-static void save(const char *rows)
+static bool file_reports(const struct finding *found)
 {
-    FILE *file = fopen(partial ? partial : target, "w");
-    bool saved = file && fprintf(file, "%s\n%s", profile_columns, rows) > 0;
-    if (!file || fclose(file) != 0 || !saved ||
-        (partial && rename(partial, target) != 0)) {
-        const char *why = strerror(errno);
-        if (partial)
-            unlink(partial);
-        stop(BAD_USAGE, "gpusim: cannot write %s: %s",
-             driver.device->settings.csv, why);
-    }
+    const struct settings *s = &driver.device->settings;
+    char *rows = take_profiles(s->prints_profile && !found);
+    struct record r = {found ? copy_of(found, sizeof *found) : NULL,
+                       found != NULL, rows};
+    if (driver.run && found)
+        leave_finding(driver.run, found, false);
+    if (driver.run)
+        leave_rows(driver.run, rows);
+    bool worse = write_reports(s, &r, !found);
+    free(rows), free(r.findings);
+    return worse;
+}
+
+static void report_finding(const struct finding *found)
+{
+    file_reports(found);
 }
 
 static void report(void)
 {
     lock_driver();
-    char *rows = take_profiles(true);
-    if (!driver.device->a_kernel_has_run)
+    style.on_conclusion = NULL;
+    if (!driver.device->a_kernel_has_run && !driver.run &&
+        driver.device->settings.prints_profile)
         say("gpusim: no kernel ran, so there is nothing to profile");
-    if (target)
-        save(rows);
-    free(rows);
+    if (file_reports(NULL))
+        fflush(NULL), _exit(WORSE);
     unlock_driver();
-}
-
-static void choose_file(const char *csv)
-{
-    struct stat old;
-    bool exists = stat(csv, &old) == 0;
-    refuse_other_file_as_csv(&driver.device->settings);
-    char *here = getcwd(NULL, 0), *real = realpath(csv, NULL);
-    target = real          ? real
-             : *csv == '/' ? text("%s", csv)
-                           : text("%s/%s", here, csv);
-    free(here);
-    if (!exists || S_ISREG(old.st_mode))
-        partial = text("%s.%d.partial", target, getpid());
-    FILE *trial = partial ? fopen(partial, "w") : NULL;
-    if (exists && (S_ISDIR(old.st_mode) || !(old.st_mode & 0222)))
-        errno = S_ISDIR(old.st_mode) ? EISDIR : EACCES;
-    else if (trial || !partial)
-        errno = 0;
-    int why = errno;
-    if (trial)
-        fclose(trial), unlink(partial);
-    if (why)
-        stop(BAD_USAGE, "gpusim: cannot write %s: %s", csv, strerror(why));
 }
 
 static sem_t interrupted;
@@ -102,14 +80,14 @@ static void *await_interruption(UNUSED void *nothing)
 
 void prepare_profile(void)
 {
-    const struct settings *s = &driver.device->settings;
+    struct settings *s = &driver.device->settings;
     struct sigaction old, action = {.sa_handler = interrupt,
                                     .sa_flags = SA_RESETHAND | SA_RESTART};
     pthread_t thread;
+    prepare_reports(s);
+    style.on_conclusion = report_finding;
     if (!s->profiling)
         return;
-    if (s->csv)
-        choose_file(s->csv);
     driver.counter = add_counter(driver.device),
     driver.profiler = add_profiler(driver.device);
     atexit(report);

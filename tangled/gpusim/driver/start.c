@@ -22,14 +22,29 @@ static void take_options(struct settings *s, char *list, size_t length)
     free(words);
 }
 
+static void join_run(struct settings *s)
+{
+    size_t bytes;
+    const char *folder = getenv(RUN_FOLDER);
+    char *all = folder ? read_whole(text("%s/options", folder), &bytes) : NULL;
+    if (!all)
+        return;
+    driver.run = text("%s", folder), style.root = all;
+    take_options(s, all + strlen(all), bytes - strlen(all));
+    s->csv = s->json = s->baseline = NULL;
+}
+
 __attribute__((constructor(101))) EXPORTED void gpusim_start(void)
 {
     static char copy[BUILT_WITH_BYTES];
     struct settings settings = default_settings;
+    if (driver.device) // several of a program's libraries have a copy of ours
+        return;
+    join_run(&settings);
     for (size_t i = 0; i < sizeof copy; i++)
         copy[i] = built_with[i];
-    style.root = copy + strlen(copy) + 1;
-    char *options = strchr(style.root, '\0');
+    char *root = copy + strlen(copy) + 1, *options = strchr(root, '\0');
+    style.root = *root ? root : style.root;
     take_options(&settings, options, copy + sizeof copy - options);
     options = text("%s", getenv("GPUSIM") ? getenv("GPUSIM") : "");
     size_t length = strlen(options);

@@ -35,7 +35,7 @@ CUresult enqueue(CUstream handle, struct command *c)
         run_graph(d, s, c->graph);
     else if (!s->capture)
         submit(d, s, c), run_queue(d);
-    report_findings();
+    TRY(report_findings());
     if (d->pending_count > MOST_PENDING && !d->queue)
         wait_for(&d->pending[MOST_PENDING / 2]->view);
     return CUDA_SUCCESS;
