@@ -38,7 +38,7 @@ test install: override STUDENT =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
 	profile sanitize pack lint format clean always exercise grade handin html \
-	figures dist lib install uninstall names whole-book calibrate
+	figures dist lib install uninstall names whole-book calibrate wheels
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -49,7 +49,8 @@ help: ## list these commands
 all: names run whole-book ## tangle, build, run the experiments, write build/report.pdf
 
 setup: ## install what is missing; CUDA=1, OPENACC=1, FUTHARK=1 and LINT=1 add those
-	@sh tools/setup.sh
+	@$(if $(filter-out setup $(BUILD)/gpusim,$(MAKECMDGOALS))$(filter-out \
+		$(MAKECMDGOALS),$(BUILD)/gpusim),,SIMULATOR_ONLY=1) sh tools/setup.sh
 
 tangle: ## write tangled/ from chapters/
 	@$(BOOK) tangle
@@ -135,6 +136,10 @@ dist: whole-book ## pack the project and its PDF into build/parallel-performance
 
 install: names build lib sim whole-book html ## install the programs, the library and the book under PREFIX
 	@$(BOOK) install
+
+wheels: ## build what pip installs, into build/wheels/
+	@sh tools/sources.sh && $${PYTHON:-python3} -m pip wheel --quiet --no-deps \
+		--wheel-dir "$$BUILD/wheels" packages/gpusim && ls "$$BUILD"/wheels/*.whl
 
 uninstall: ## remove them again
 	@$(BOOK) uninstall

@@ -26,8 +26,8 @@ echo "shellcheck"
 shellcheck -x tools/*.sh .ci/run
 
 echo "flake8 and mypy"
-flake8 tools tests tangled
-mypy tools tangled/*/*.py
+flake8 tools tests tangled packages
+mypy tools tangled/*/*.py tangled/gpusim/python packages/gpusim/*.py
 
 echo "eslint and tsc"
 # Debian keeps eslint's modules there, which a Node.js from elsewhere does not know.
@@ -42,7 +42,8 @@ if [ -z "$include" ]; then
     echo "error: linting needs CUDA; run make setup CUDA=1" >&2
     exit 2
 fi
-make -s -f tools/compile.mk SIM=1 "$BUILD/gpusim-obj/error-names.h" BUILD="$BUILD"
+make -s -f tools/compile.mk SIM=1 BUILD="$BUILD" \
+    "$BUILD/gpusim-obj/error-names.h" "$BUILD/gpusim-obj/function-names.h"
 # Only gcc has openacc.h.
 tidy '*.c' -std=c11 -D_GNU_SOURCE -I"$BUILD/gpusim-obj" -fopenmp -isystem "$include" \
     -DFOUND_NVCC='""' -DFOUND_HOST_COMPILER='""' \

@@ -14,9 +14,12 @@ poppler-utils fontconfig fonts-texgyre fonts-dejavu-core fonts-wqy-microhei"
 testing="python3-pytest python3-pytest-xdist ccache"
 linters="clang-format clang-tidy libomp-dev shellcheck flake8 mypy git eslint
 node-typescript"
-others="libmpich-dev mpich python3-nbclient python3-ipykernel python3-scipy"
+others="libmpich-dev mpich python3-nbclient python3-ipykernel python3-scipy
+python3-venv cmake"
 [ "${MINIMAL:-0}" != 0 ] ||
     packages="$packages $typesetting $testing libopenmpi-dev openmpi-bin iproute2 libomp-dev"
+
+[ "${SIMULATOR_ONLY:-0}" = 0 ] || packages="gcc g++ binutils libc6-dev make python3"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -142,6 +145,14 @@ fi
 if [ "${EXTRAS:-0}" != 0 ] && [ ! -x .toolkit/pytorch/bin/python ]; then
     echo "installing: PyTorch for the CPU, into .toolkit/pytorch"
     conda_install pytorch 'pytorch-cpu>=2.5'
+fi
+
+if [ "${EXTRAS:-0}" != 0 ] && [ ! -e .toolkit/kernels/installed ]; then
+    echo "installing: Triton, Numba and cuda-python, into .toolkit/kernels"
+    .toolkit/pytorch/bin/python -m venv --system-site-packages .toolkit/kernels
+    .toolkit/kernels/bin/python -m pip install --quiet pytest 'triton==3.9.*' \
+        'numba-cuda[cu13]==0.30.*' 'numpy<2.5' # which Numba's release needs
+    : >.toolkit/kernels/installed
 fi
 
 case ${CUDA:-0} in

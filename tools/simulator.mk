@@ -29,37 +29,52 @@ WIDE := $(call if_accepted,-mprefer-vector-width=512) \
 	$(call if_accepted,-mmove-max=512 -mstore-max=512)
 NO_VZEROUPPER := $(call if_accepted,-mno-vzeroupper)
 
+COMMON_FLAGS := $(shell cat tools/simulator.flags)
 # Each rounding must be the one that the source asks for. There is no -g, so
 # that the lines in a trace are all the user's.
-ENGINE_FLAGS = -std=c11 -D_GNU_SOURCE -O3 $(CPU_FLAGS) -ffp-contract=off \
-	-fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd \
-	-fPIC -fvisibility=hidden $(WARNINGS) -Wno-missing-field-initializers \
+ENGINE_FLAGS = $(COMMON_FLAGS) $(CPU_FLAGS) $(WARNINGS) \
+	-Wno-missing-field-initializers \
 	$(WIDE) $(if $(findstring /engine/,$@),$(NO_VZEROUPPER)) \
 	-I$(SRC) -I$(BUILD)/gpusim-obj -isystem $(SIM_INCLUDE) -DFOUND_NVCC='"$(SIM_NVCC_IN_C)"' \
 	-DFOUND_HOST_COMPILER='"$(SIM_HOST_IN_C)"'
 objects = $(patsubst $(SRC)/%.c,$(BUILD)/gpusim-obj/%.o, \
 	$(wildcard $(1:%=$(SRC)/gpusim/%/*.c) $(1:%=$(SRC)/gpusim/%/*/*.c)))
-ENGINE := $(call objects,base ptx engine)
+ENGINE := $(call objects,base reports ptx engine)
 
-# The name and the number of every error, from this toolkit's own headers.
-$(BUILD)/gpusim-obj/error-names.h: $(BUILD)/config.mk
-	@mkdir -p $(@D) && sed -En \
-		's/^ *(cudaSuccess|cudaError\w+|CUDA_SUCCESS|CUDA_ERROR_\w+) *= *([0-9]+).*/{"\1", \2},/p' \
-		$(SIM_INCLUDE)/driver_types.h $(SIM_INCLUDE)/cuda.h >$(NEW) && $(FINISH)
+# The name of every error and every function, from this toolkit's own headers.
+$(BUILD)/gpusim-obj/%-names.h: $(BUILD)/config.mk tools/list_names.sh
+	@mkdir -p $(@D) && sh tools/list_names.sh $*s $(SIM_INCLUDE) >$(NEW) && $(FINISH)
 $(BUILD)/gpusim-obj/gpusim/driver/errors.o: $(BUILD)/gpusim-obj/error-names.h
+$(BUILD)/gpusim-obj/gpusim/driver/lacking.o: $(BUILD)/gpusim-obj/function-names.h
 
 $(BUILD)/gpusim-obj/%.o: $(SRC)/%.c $(BUILD)/config.mk tools/simulator.mk
 	@mkdir -p $(@D) && echo "  cc    $*.c"
 	@$(CACHED_CC) $(ENGINE_FLAGS) $(WRITE_OBJECT)
 
 # One object, in which only CUDA's own names are left for the linker to see.
-$(RUNTIME): $(ENGINE) $(call objects,device checks profile driver runtime)
+DRIVER := $(ENGINE) $(call objects,device checks profile driver)
+$(RUNTIME): $(DRIVER) $(call objects,runtime libraries nvrtc)
 	@mkdir -p $(@D) && echo "  ar    $@"
 	@$(LD) -r $^ -o $(BUILD)/gpusim-obj/all.o
 	@objcopy --localize-hidden $(BUILD)/gpusim-obj/all.o
 	@rm -f $(NEW) && $(AR) rcs $(NEW) $(BUILD)/gpusim-obj/all.o && $(FINISH)
 
-$(BUILD)/gpusim: $(call objects,command) $(ENGINE) | $(RUNTIME)
+# For Python. A library that is opened late cannot stand in for read and write.
+BESIDE := $(BUILD)/lib/gpusim
+$(BESIDE)/libcuda.so.1: $(filter-out %/driver/files.o,$(DRIVER)) $(call objects,nvrtc)
+	@mkdir -p $(@D) && echo "  link  $@"
+	@$(CC) -shared -Wl,-soname,$(@F),-Bsymbolic,-z,nodelete $^ $(RUNTIME_LIBS) -lm \
+		-Wl,--version-script=tools/simulator.exports -o $(NEW) && $(FINISH)
+
+PYTHON_FILES := $(patsubst $(SRC)/gpusim/%,$(BESIDE)/%, \
+	$(wildcard $(SRC)/gpusim/python/*.py $(SRC)/gpusim/python/*/*.py))
+$(BESIDE)/python/%: $(SRC)/gpusim/python/%
+	@mkdir -p $(@D) && cp $< $(NEW) && $(FINISH)
+$(BESIDE)/marker.h: $(SRC)/gpusim/command/marker.h
+	@mkdir -p $(@D) && cp $< $(NEW) && $(FINISH)
+
+$(BUILD)/gpusim: $(call objects,command) $(ENGINE) \
+		| $(RUNTIME) $(BESIDE)/libcuda.so.1 $(BESIDE)/marker.h $(PYTHON_FILES)
 	@echo "  link  $@"
 	@$(CC) $^ $(LDFLAGS) $(RUNTIME_LIBS) -lm -o $(NEW) && $(FINISH)
 

@@ -109,12 +109,13 @@ def test_the_harness_has_no_ring_of_calls(folders):
 # The simulator's layers, from the bottom up. Those in one set stand side by side.
 SIMULATOR = [
     {"base"},
-    {"ptx"},
+    {"ptx", "reports"},
     {"engine"},
     {"device"},
     {"checks", "profile"},
     {"driver"},
-    {"runtime"},
+    {"runtime", "nvrtc"},
+    {"libraries"},
     {"command"},
 ]
 

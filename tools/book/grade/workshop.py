@@ -141,7 +141,8 @@ class Workshop:
             return self.books_builds[target]
         built = Built(self.new_folder(), self.name, target)
         with self.shared_folder(target.sanitizer) as folder:
-            rules = [*Path("tools").glob("*.mk"), *Path("tools").glob("*.awk")]
+            kinds = (".mk", ".awk", ".flags", ".sh")
+            rules = [path for path in Path("tools").iterdir() if path.suffix in kinds]
             files = {**self.book, **{path: read_text(path) for path in rules}}
             write_folder(folder, {folder / p: text for p, text in files.items()})
             (folder / ".toolkit").unlink(missing_ok=True)

@@ -23,8 +23,8 @@ from book.run.programs import program_names
 PACKAGE = "parallel-performance"
 SHIPPED = f""".ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile
 CHANGELOG.md README.md build.mk chapters colab.ipynb data/calibration data/inputs docs
-data/results/{REFERENCE} data/results/emulated figures report.md setup.cfg tangled
-tests tools""".split()
+data/results/{REFERENCE} data/results/emulated figures packages report.md setup.cfg
+tangled tests tools""".split()
 VOLUMES = {"report.pdf": BOOK_PDF, CODE_PDF: CODE_PDF}
 SIMULATOR = "gpusim"
 COMMAND = "parperf-"  # a program's own name, such as sort, may be the system's too
@@ -92,6 +92,10 @@ def install() -> None:
     built = [Path(kind, name) for kind in ("bin", "sim", "helpers") for name in names]
     built += [Path("helpers", f"{name}.py") for name in names]
     built += [Path(SIMULATOR), Path("lib", f"lib{SIMULATOR}.a")]
+    beside = (build / "lib" / SIMULATOR).rglob("[!.]*")
+    built += [
+        p.relative_to(build) for p in beside if p.is_file() and p.suffix != ".pyc"
+    ]
     copies = {PRIVATE / p: build / p for p in built if (build / p).exists()}
     copies.update({Path(name): build / name for name in LIBRARY_FILES})
     copies.update({DOCUMENTS / name: build / built for built, name in VOLUMES.items()})
