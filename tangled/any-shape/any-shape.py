@@ -153,7 +153,7 @@ model_figure = curves(
 )
 misses = [r.estimate / r.seconds - 1 for r in sweep.where(rung="gpu_chosen")]
 within_a_quarter = percent(sum(abs(miss) < 0.25 for miss in misses) / count)
-model_is_close = claim(0 < median(misses) < 0.25)
+model_is_close = claim(abs(median(misses)) < 0.1)
 
 
 def lost_by(rung: str) -> float:

@@ -199,7 +199,7 @@ registers_do_not_pay_yet = claim(
 )
 packed_over_registers = times(large.cpu_packed.rate / large.cpu_registers.rate)
 packed_of_peak = percent(large.cpu_packed.rate / large.cpu_peak.rate)
-packing_gains = claim(large.cpu_registers.rate < large.cpu_packed.rate)
+packing_is_not_enough = claim(large.cpu_packed.rate < 0.5 * large.cpu_peak.rate)
 terms = results("terms")
 terms_have_a_top = claim(
     terms.first.rate < terms.best.rate > terms.where(terms=4096).best.rate

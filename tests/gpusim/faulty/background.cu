@@ -81,12 +81,15 @@ __global__ void save(int *out, int *sum, bool waits)
 {
     __shared__ __align__(128) int tile[4];
     tile[0] = tile[1] = tile[2] = tile[3] = 7;
-    asm volatile("fence.proxy.async; cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
-                 "cp.async.bulk.commit_group;" ::"l"(out), "r"((unsigned)__cvta_generic_to_shared(tile)) : "memory");
+    asm volatile("fence.proxy.async; "
+                 "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;"
+                 "cp.async.bulk.commit_group;" ::"l"(out),
+                 "r"((unsigned)__cvta_generic_to_shared(tile))
+                 : "memory");
     if (waits)
         asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
     *(volatile int *)tile = 8; // blames source_reused
-    *sum = out[2]; // blames read_back_early
+    *sum = out[2];             // blames read_back_early
 }
 
 // reports: may still be reading

@@ -59,7 +59,9 @@ CASE(stale_read_only)
 
 __device__ __noinline__ int ways(int n, const int *steps)
 {
-    return n < 2 ? 1 : ways(n - 1, steps) * steps[n] % 7 + steps[n - 1]; // blames deep_recursion
+    return n < 2 ? 1
+                 : ways(n - 1, steps) * steps[n] % 7 +
+                       steps[n - 1]; // blames deep_recursion
 }
 
 __global__ void climb(int n, const int *steps, int *out)

@@ -8,7 +8,8 @@ __global__ void __cluster_dims__(2) in_pairs() {}
 
 void show(const char *name, cudaError_t error)
 {
-    printf("%s %s %s\n", name, cudaGetErrorName(error), cudaGetErrorString(error));
+    printf("%s %s %s\n", name, cudaGetErrorName(error),
+           cudaGetErrorString(error));
     cudaGetLastError();
 }
 
@@ -36,11 +37,13 @@ template <class Call> void in_capture(const std::string &name, Call call)
 // the features that the simulator says that it lacks.
 void show_attributes()
 {
-    const int left_out[] = {13, 33, 34, 36, 37, 38, 40, 44, 50, 85, 88, 92, 93, 94, 96, 98, 102, 103,
-                            104, 105, 107, 108, 110, 112, 114, 116, 117, 118, 119};
+    const int left_out[] = {13,  33,  34,  36,  37,  38,  40,  44,  50,  85,
+                            88,  92,  93,  94,  96,  98,  102, 103, 104, 105,
+                            107, 108, 110, 112, 114, 116, 117, 118, 119};
     for (int which = 1, value; which <= 120; which++)
         if (!std::count(std::begin(left_out), std::end(left_out), which)) {
-            check(cudaDeviceGetAttribute(&value, cudaDeviceAttr(which), 0), "attribute");
+            check(cudaDeviceGetAttribute(&value, cudaDeviceAttr(which), 0),
+                  "attribute");
             printf("attribute.%d %d\n", which, value);
         }
 }
@@ -52,12 +55,15 @@ int main()
     show("cluster.uneven", in_clusters(nothing, 7, 2));
     show("cluster.of16", in_clusters(nothing, 16, 16));
     show("cluster.other_size", in_clusters(in_pairs, 8, 4));
-    check(cudaFuncSetAttribute(nothing, cudaFuncAttributeNonPortableClusterSizeAllowed, 1), "allow");
+    check(cudaFuncSetAttribute(
+              nothing, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+          "allow");
     show("cluster.of16.allowed", in_clusters(nothing, 16, 16));
     show("peer.itself", cudaDeviceEnablePeerAccess(0, 0));
     in_capture("malloc", [&](cudaStream_t) { return cudaMalloc(&p, 4); });
     in_capture("stream_wait", cudaStreamSynchronize);
-    in_capture("device_wait", [](cudaStream_t) { return cudaDeviceSynchronize(); });
+    in_capture("device_wait",
+               [](cudaStream_t) { return cudaDeviceSynchronize(); });
     in_capture("default_stream", [](cudaStream_t) {
         nothing<<<1, 1>>>();
         return cudaGetLastError();
@@ -70,8 +76,10 @@ int main()
         nothing<<<1, 1, 0, other>>>();
         return cudaGetLastError();
     });
-    show("capture.of_default_stream", cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal));
+    show("capture.of_default_stream",
+         cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal));
     cudaArray_t array;
-    cudaChannelFormatDesc three = cudaCreateChannelDesc(8, 8, 8, 0, cudaChannelFormatKindUnsigned);
+    cudaChannelFormatDesc three =
+        cudaCreateChannelDesc(8, 8, 8, 0, cudaChannelFormatKindUnsigned);
     show("array.three_channels", cudaMallocArray(&array, &three, 8, 8));
 }

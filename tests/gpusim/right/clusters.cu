@@ -11,7 +11,8 @@ __global__ void __cluster_dims__(4) pass_round(int *out)
     cg::cluster_group cluster = cg::this_cluster();
     mine[threadIdx.x] = 100 * blockIdx.x + threadIdx.x;
     cluster.sync();
-    const int *next = cluster.map_shared_rank(mine, (cluster.block_rank() + 1) % 4);
+    const int *next =
+        cluster.map_shared_rank(mine, (cluster.block_rank() + 1) % 4);
     out[64 * blockIdx.x + threadIdx.x] = next[63 - threadIdx.x];
     cluster.sync();
 }
@@ -59,21 +60,31 @@ __global__ void __cluster_dims__(2) share_tile(const int *in, int *out)
     __shared__ __align__(128) int tile[128];
     __shared__ uint64_t full;
     cg::cluster_group cluster = cg::this_cluster();
-    unsigned barrier = __cvta_generic_to_shared(&full), half = 64 * cluster.block_rank();
+    unsigned barrier = __cvta_generic_to_shared(&full),
+             half = 64 * cluster.block_rank();
     if (threadIdx.x == 0)
-        asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.mbarrier_init.release.cluster;" ::"r"(barrier) : "memory");
+        asm volatile("mbarrier.init.shared.b64 [%0], 1; "
+                     "fence.mbarrier_init.release.cluster;" ::"r"(barrier)
+                     : "memory");
     int sum = 0;
     for (int round = 0; round < 3; round++) {
         cluster.sync();
         if (threadIdx.x == 0)
             asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%2], 512;"
-                         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
-                         ".multicast::cluster [%0], [%1], 256, [%2], %3;"
-                         ::"r"((unsigned)__cvta_generic_to_shared(tile + half)),
-                         "l"(in + 128L * round + half), "r"(barrier), "h"((uint16_t)3) : "memory");
+                         "cp.async.bulk.shared::cluster.global.mbarrier::"
+                         "complete_tx::bytes"
+                         ".multicast::cluster [%0], [%1], 256, [%2], %3;" ::"r"(
+                             (unsigned)__cvta_generic_to_shared(tile + half)),
+                         "l"(in + 128L * round + half), "r"(barrier),
+                         "h"((uint16_t)3)
+                         : "memory");
         for (int done = 0; !done;)
-            asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2;"
-                         "selp.b32 %0, 1, 0, p;}" : "=r"(done) : "r"(barrier), "r"(round % 2) : "memory");
+            asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared.b64 "
+                         "p, [%1], %2;"
+                         "selp.b32 %0, 1, 0, p;}"
+                         : "=r"(done)
+                         : "r"(barrier), "r"(round % 2)
+                         : "memory");
         sum += tile[threadIdx.x];
     }
     out[128 * blockIdx.x + threadIdx.x] = sum;

@@ -82,12 +82,14 @@ CASE(built_by_hand_and_changed)
     cudaGraphNode_t fill, kernel, copy, call;
     void *arguments[] = {&x, &x, &times, &plus};
     cudaMemsetParams sevens = {x, 0, 7, sizeof(int), N, 1};
-    cudaKernelNodeParams launch = {(void *)affine, dim3(1), dim3(N), 0, arguments};
+    cudaKernelNodeParams launch = {(void *)affine, dim3(1), dim3(N), 0,
+                                   arguments};
     cudaHostNodeParams function = {total, host};
     OK(cudaGraphCreate(&graph, 0));
     OK(cudaGraphAddMemsetNode(&fill, graph, nullptr, 0, &sevens));
     OK(cudaGraphAddKernelNode(&kernel, graph, &fill, 1, &launch));
-    OK(cudaGraphAddMemcpyNode1D(&copy, graph, &kernel, 1, host, x, BYTES, cudaMemcpyDeviceToHost));
+    OK(cudaGraphAddMemcpyNode1D(&copy, graph, &kernel, 1, host, x, BYTES,
+                                cudaMemcpyDeviceToHost));
     OK(cudaGraphAddHostNode(&call, graph, &copy, 1, &function));
     cudaGraphExec_t instance = instance_of(graph);
     times = 10; // the graph has its own copy
@@ -110,7 +112,8 @@ CASE(memory_and_a_graph_within_a_graph)
         OK(cudaMemcpyAsync(x, scratch, BYTES, cudaMemcpyDeviceToDevice, s));
         OK(cudaFreeAsync(scratch, s));
     }));
-    cudaGraph_t inner = capture(s, [&] { affine<<<1, N, 0, s>>>(x, x, 2, 0); }), outer;
+    cudaGraph_t inner = capture(s, [&] { affine<<<1, N, 0, s>>>(x, x, 2, 0); }),
+                outer;
     cudaGraphNode_t first, second;
     OK(cudaGraphCreate(&outer, 0));
     OK(cudaGraphAddChildGraphNode(&first, outer, nullptr, 0, inner));

@@ -68,7 +68,8 @@ __global__ void total_of(const int *x, int *total, int n)
 // Interpreted one by one, these launches would take the best part of an hour.
 CASE(a_timing_loop)
 {
-    int *x = upload(std::vector<int>(50000, 1)), *total = unwritten(4096), five = 5;
+    int *x = upload(std::vector<int>(50000, 1)), *total = unwritten(4096),
+        five = 5;
     for (int i = 0; i < 20000; i++)
         total_of<<<16, 256>>>(x, total, 50000);
     EXPECT(download(total, 4096)[4095] == 50000);

@@ -12,7 +12,9 @@ template <class T = float> T *input(int n)
     auto some = numbers<T>(n < 65536 ? n : 65536);
     T *device = unwritten<T>(n);
     for (int at = 0; at < n; at += 65536)
-        OK(cudaMemcpy(device + at, some.data(), std::min(n - at, 65536) * sizeof(T), cudaMemcpyHostToDevice));
+        OK(cudaMemcpy(device + at, some.data(),
+                      std::min(n - at, 65536) * sizeof(T),
+                      cudaMemcpyHostToDevice));
     return device;
 }
 
@@ -38,7 +40,8 @@ CASE(saxpy)
 
 __global__ void naive(const float *a, const float *b, float *c, int n)
 {
-    int row = 16 * blockIdx.y + threadIdx.y, column = 16 * blockIdx.x + threadIdx.x;
+    int row = 16 * blockIdx.y + threadIdx.y,
+        column = 16 * blockIdx.x + threadIdx.x;
     float sum = 0;
     for (int k = 0; k < n; k++)
         sum += a[row * n + k] * b[k * n + column];
@@ -48,10 +51,12 @@ __global__ void naive(const float *a, const float *b, float *c, int n)
 __global__ void tiled(const float *a, const float *b, float *c, int n)
 {
     __shared__ float of_a[16][16], of_b[16][16];
-    int x = threadIdx.x, y = threadIdx.y, row = 16 * blockIdx.y + y, column = 16 * blockIdx.x + x;
+    int x = threadIdx.x, y = threadIdx.y, row = 16 * blockIdx.y + y,
+        column = 16 * blockIdx.x + x;
     float sum = 0;
     for (int start = 0; start < n; start += 16) {
-        of_a[y][x] = a[row * n + start + x], of_b[y][x] = b[(start + y) * n + column];
+        of_a[y][x] = a[row * n + start + x],
+        of_b[y][x] = b[(start + y) * n + column];
         __syncthreads();
         for (int k = 0; k < 16; k++)
             sum += of_a[y][k] * of_b[k][x];
@@ -63,7 +68,8 @@ __global__ void tiled(const float *a, const float *b, float *c, int n)
 __global__ void in_registers(const float *a, const float *b, float *c, int n)
 {
     __shared__ float4 of_a[16][16], of_b[16][16];
-    int x = threadIdx.x, y = threadIdx.y, row = 64 * blockIdx.y, column = 64 * blockIdx.x;
+    int x = threadIdx.x, y = threadIdx.y, row = 64 * blockIdx.y,
+        column = 64 * blockIdx.x;
     float sums[4][4] = {};
     for (int start = 0; start < n; start += 16) {
         of_a[y][x] = *(const float4 *)&a[(start + y) * n + row + 4 * x];
@@ -78,13 +84,15 @@ __global__ void in_registers(const float *a, const float *b, float *c, int n)
         __syncthreads();
     }
     for (int i = 0; i < 16; i++)
-        c[(row + 4 * y + i / 4) * n + column + 4 * x + i % 4] = sums[i / 4][i % 4];
+        c[(row + 4 * y + i / 4) * n + column + 4 * x + i % 4] =
+            sums[i / 4][i % 4];
 }
 
 template <class Kernel> void multiply(Kernel kernel, int n, int tile)
 {
     float *c = unwritten<float>((size_t)n * n);
-    kernel<<<dim3(n / tile, n / tile), dim3(16, 16)>>>(input(n * n), input(n * n), c, n);
+    kernel<<<dim3(n / tile, n / tile), dim3(16, 16)>>>(input(n * n),
+                                                       input(n * n), c, n);
     finish(c);
 }
 
@@ -123,7 +131,8 @@ CASE(tensor_product)
 {
     int n = 512;
     float *c = unwritten<float>((size_t)n * n);
-    on_tensor_cores<<<dim3(n / 16, n / 16), 32>>>(input<half>(n * n), input<half>(n * n), c, n);
+    on_tensor_cores<<<dim3(n / 16, n / 16), 32>>>(input<half>(n * n),
+                                                  input<half>(n * n), c, n);
     finish(c);
 }
 
@@ -230,7 +239,8 @@ CASE(histogram)
 
 __global__ void relax(const double *u, double *v, int n)
 {
-    int x = 32 * blockIdx.x + threadIdx.x, y = 8 * blockIdx.y + threadIdx.y, i = y * n + x;
+    int x = 32 * blockIdx.x + threadIdx.x, y = 8 * blockIdx.y + threadIdx.y,
+        i = y * n + x;
     if (x > 0 && y > 0 && x < n - 1 && y < n - 1)
         v[i] = (u[i - 1] + u[i + 1] + u[i - n] + u[i + n]) / 4;
 }
@@ -283,7 +293,8 @@ CASE(bodies)
     finish(pull);
 }
 
-__global__ void sparse(const float *values, const int *columns, const float *x, float *y, int n)
+__global__ void sparse(const float *values, const int *columns, const float *x,
+                       float *y, int n)
 {
     float sum = 0;
     for (int i = 16 * INDEX; i < 16 * INDEX + 16; i++)
@@ -306,6 +317,7 @@ CASE(cub_sort)
     int n = 1 << 19, *in = input<int>(n), *out = unwritten(n);
     size_t bytes = 0;
     OK(cub::DeviceRadixSort::SortKeys(nullptr, bytes, in, out, n));
-    OK(cub::DeviceRadixSort::SortKeys(unwritten<char>(bytes), bytes, in, out, n));
+    OK(cub::DeviceRadixSort::SortKeys(unwritten<char>(bytes), bytes, in, out,
+                                      n));
     finish(out);
 }

@@ -184,7 +184,7 @@ def whole_folder(folder: Path, book: Files) -> Work:
                 text = with_fences(folder.name, text, OWN / place)
             work.files[TANGLED / place] = text
     for place in (path.relative_to(TANGLED) for path in book):
-        deleted = place.parts[0] == folder.name and place not in paths
+        deleted = place.parent == Path(folder.name) and place not in paths
         if deleted and place.suffix in (".c", ".cu"):
             work.files[TANGLED / place] = ""
     return work
