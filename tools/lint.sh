@@ -44,16 +44,22 @@ if [ -z "$include" ]; then
 fi
 make -s -f tools/compile.mk SIM=1 BUILD="$BUILD" \
     "$BUILD/gpusim-obj/error-names.h" "$BUILD/gpusim-obj/function-names.h"
-# Only gcc has openacc.h.
+# Only gcc has openacc.h, and clang cannot use its other headers.
+mkdir -p "$BUILD/lint"
+ln -sf "$(gcc -print-file-name=include/openacc.h)" "$BUILD/lint/"
 tidy '*.c' -std=c11 -D_GNU_SOURCE -I"$BUILD/gpusim-obj" -fopenmp -isystem "$include" \
     -DFOUND_NVCC='""' -DFOUND_HOST_COMPILER='""' \
-    -idirafter "$(gcc -print-file-name=include)"
+    -idirafter "$BUILD/lint"
 # clang 14 expects a header that CUDA 13 no longer has, and cannot parse
 # another. Neither concerns anything but textures.
 make -s -f tools/compile.mk "$BUILD/include/parperf.h" BUILD="$BUILD"
-mkdir -p "$BUILD/lint"
-: >"$BUILD/lint/texture_fetch_functions.h"
+cat >"$BUILD/lint/texture_fetch_functions.h" <<'END'
+template <class... T> __device__ void __nv_tex_surf_handler(T...);
+#include <surface_indirect_functions.h>
+#include <crt/sm_90_rt.h>
+END
 tidy '*.cu' -x cuda -std=c++17 --cuda-path="$include/.." --cuda-host-only \
     --cuda-gpu-arch=sm_80 -nocudalib -Wno-unknown-cuda-version \
     -I"$BUILD/lint" -I"$BUILD/include" -isystem "$include" -isystem "$include/cccl" \
+    -D_CG_CLUSTER_INTRINSICS_AVAILABLE \
     -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Xclang -fcuda-allow-variadic-functions

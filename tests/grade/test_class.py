@@ -263,8 +263,8 @@ def test_an_interrupted_run_keeps_its_marks_and_the_earlier_ones(book, tmp_path)
 
 def test_a_hole_that_does_not_compile_costs_no_other(book, tmp_path):
     folder = shutil.copytree(book.root / "exercises/matmul", tmp_path / "ann")
-    tile = """tile_a[y * t + x] = i < m && k0 + x < n ? A[i * n + k0 + x] : 0;
-        tile_b[y * t + x] = k0 + y < n && j < p ? B[(k0 + y) * p + j] : 0;"""
+    tile = """tile_a[y * t + x] = i < M && k0 + x < K ? A[i * K + k0 + x] : 0;
+        tile_b[y * t + x] = k0 + y < K && j < N ? B[(k0 + y) * N + j] : 0;"""
     for path in folder.glob("*.c*"):
         text = path.read_text().replace("// END blocks", "oops\n// END blocks")
         path.write_text(text.replace("// END tiles", f"{tile}\n// END tiles"))

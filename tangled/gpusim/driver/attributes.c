@@ -2,6 +2,7 @@
 #include "gpusim/driver/driver.h"
 #include <stdio.h>
 
+// NOLINTBEGIN(bugprone-branch-clone): many attributes have one value
 // clang-format off
 #define IS(name, value) case CU_DEVICE_ATTRIBUTE_##name: return value;
 #define TEXTURE(name, value) IS(MAXIMUM_TEXTURE##name, value)
@@ -99,6 +100,7 @@ static int feature(int which)
     }
 }
 // clang-format on
+// NOLINTEND(bugprone-branch-clone)
 
 DRIVER(cuDeviceGetAttribute, int *answer, CUdevice_attribute which,
        CUdevice gpu)

@@ -6,6 +6,7 @@
 #include "gpusim/engine/events.h"
 #include <pthread.h>
 
+// NOLINTNEXTLINE(*.Padding): its vectors must be aligned
 struct warp {
     char *registers; // NULL before its first turn, and after its last
     const struct instruction *next, *code;

@@ -12,7 +12,9 @@ typedef void handler(AT_WARP, lanes);
 
 // Most of the engine's structures keep a pointer for each observer's own use.
 enum { OBSERVERS = 16 };
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
 #define NOTES void *notes[OBSERVERS]
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct operand {
     uint32_t at, wide_at; // where its two forms are, in bytes
@@ -88,6 +90,7 @@ struct instruction {
 };
 bool has(const struct instruction *, const char *modifier);
 
+// NOLINTNEXTLINE(*.Padding): the tables give its members in this order
 struct opcode {
     const char *name;
     const char *families;  // of its first type, such as "us"; NULL for any

@@ -39,10 +39,12 @@ static void convert(const struct dense *m, bool inward)
     // clang-format on
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `m`
 #define EACH_OPERAND(m, job)                       \
     for (struct dense *m = (job)->operands;        \
          m < (job)->operands + MOST_OPERANDS; m++) \
-        if (m->address) // NOLINT(bugprone-macro-parentheses)
+        if (m->address)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void compute(void *argument)
 {

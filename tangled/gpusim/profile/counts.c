@@ -12,7 +12,7 @@ struct counter {
     struct counted **order;
     size_t count, taken;
     uint64_t launches,
-        bytes; // in the host's view, when the counts were last taken
+        bytes; // of the longest chains, when the counts were last taken
 };
 
 static void requested(OBSERVER, AT_WARP, const struct request *r)
@@ -73,17 +73,21 @@ static void launch_began(OBSERVER, struct launch *l)
                            k->name = l->program->name;
     k->counts[KERNEL_LAUNCHES]++;
     k->counts[CHAIN_LAUNCHES] =
-        MAX(k->counts[CHAIN_LAUNCHES], before->launches + 1 - all->launches);
-    k->counts[CHAIN_BYTES] =
-        MAX(k->counts[CHAIN_BYTES], before->bytes - all->bytes);
+        MAX(k->counts[CHAIN_LAUNCHES],
+            1 + MAX(before->launches, all->launches) - all->launches);
+    k->counts[CHAIN_BYTES] = MAX(k->counts[CHAIN_BYTES],
+                                 MAX(before->bytes, all->bytes) - all->bytes);
     l->alone |= (l->program->traits & ORDER_MATTERS) != 0;
 }
 
 const char *take_counts(OBSERVER, uint64_t counts[COUNTS])
 {
     struct counter *all = (struct counter *)o;
-    all->launches = device_of(o)->host.launches,
-    all->bytes = device_of(o)->host.bytes;
+    const struct device *d = device_of(o);
+    for (size_t i = 0; i < d->stream_count; i++) {
+        all->launches = MAX(all->launches, d->streams[i]->view.launches);
+        all->bytes = MAX(all->bytes, d->streams[i]->view.bytes);
+    }
     if (all->taken == all->count)
         return all->taken = all->count = 0, NULL;
     struct counted *k = all->order[all->taken++];

@@ -40,7 +40,7 @@ void bound_traffic(struct tally *each, const struct totals *launch,
     double times =
         bytes <= (double)launch->l2_lines * LINE_BYTES ? 1 : sqrt(waves);
     for (b = all; *b; b++) {
-        double size = (double)ROUND_UP((*b)->bytes, 64);
+        double size = 64 * ceil((double)(*b)->bytes / 64);
         bool through_l1 = (*b)->bytes <= launch->l1_lines * LINE_BYTES;
         for (uint32_t i = 0; i < t.length; i++)
             through_l1 &= t.of[i] != *b || (each[i].of[REQUESTS] > 0 &&

@@ -10,8 +10,10 @@ static int attribute(CUdevice_attribute which, int gpu)
 
 // clang-format off
 #define IS(field, name) p->field = attribute(CU_DEVICE_ATTRIBUTE_##name, gpu);
+// NOLINTBEGIN(bugprone-macro-parentheses): `field` names a member
 #define TWO(field, name, a, b) IS(field[0], name##a) IS(field[1], name##b)
 #define THREE(field, name, a, b, c) TWO(field, name, a, b) IS(field[2], name##c)
+// NOLINTEND(bugprone-macro-parentheses)
 #define SIZES(Kind, KIND)                                                     \
     IS(max##Kind##1D, MAXIMUM_##KIND##1D_WIDTH)                               \
     TWO(max##Kind##2D, MAXIMUM_##KIND##2D_, WIDTH, HEIGHT)                    \

@@ -78,7 +78,7 @@ __global__ void __cluster_dims__(2) share_tile(const int *in, int *out)
                          "l"(in + 128L * round + half), "r"(barrier),
                          "h"((uint16_t)3)
                          : "memory");
-        for (int done = 0; !done;)
+        for (int done = 0; !done;) // NOLINT(*-infinite-loop): asm sets it
             asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared.b64 "
                          "p, [%1], %2;"
                          "selp.b32 %0, 1, 0, p;}"

@@ -218,8 +218,10 @@ static void raise_floor(OBSERVER, struct block *b, cell oldest)
     }
     if (cells && b->rank + 1 == b->cluster->size)
         span->ledger->next = 1;
+    if (!cells)
+        span->ledger->next++;
     span->floor =
-        cells ? 32 : MIN(oldest, 32 * MIN(++span->ledger->next, LAST_STAMP));
+        cells ? 32 : MIN(oldest, 32 * MIN(span->ledger->next, LAST_STAMP));
 }
 
 static void block_met(OBSERVER, struct block *b)

@@ -183,7 +183,7 @@ static void exchanged(OBSERVER, AT_WARP, lanes mask, const uint32_t *from,
         unset = WHERE(l, offers >> from[l] & 1) & ~absent;
     else if (*in->text == 'r')
         unset = WHERE(l, (w->members[l] & offers) != 0);
-    if (absent && !IS_OFF(SHUFFLES))
+    if (from && absent && !IS_OFF(SHUFFLES))
         unset |= absent,
             origin = new_origin(o, w, in, FIRST_LANE(absent), ABSENT_LANE, NULL,
                                 from[FIRST_LANE(absent)]);

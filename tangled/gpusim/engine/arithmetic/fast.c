@@ -137,6 +137,7 @@ typedef double f64;
             fast_##name(w, in, mask);                                        \
         in[1].go(w, in + 1, mask);                                           \
     }
+// NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types
 #define FAST(name, opcode, D, A, B, C, formula) HANDLERS(name,               \
     __typeof__(D) *to = VIEW(D, 0);                                          \
     const __typeof__(A) *as = VIEW(A, 1);                                    \
@@ -148,6 +149,7 @@ typedef double f64;
         D result = formula, old = to[l];                                     \
         to[l] = mask == ALL_LANES || mask >> l & 1 ? result : old;           \
     })
+// NOLINTEND(bugprone-macro-parentheses)
 #define SET_TRUTH(value) \
     *VIEW(lanes, 0) = (*VIEW(lanes, 0) & ~mask) | ((value) & mask);
 #define TEST(name, opcode, T, formula) HANDLERS(name,                        \

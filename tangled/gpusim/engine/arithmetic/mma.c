@@ -28,7 +28,7 @@ static bool prepare_product(struct instruction *in)
     const struct type **t = in->type;
     if (t[1] && !t[2])
         t[3] = t[1], t[1] = t[2] = type_named("f16", 3);
-    return has_shape(in) && t[3] && in->k * t[1]->bytes >= 16;
+    return has_shape(in) && t[1] && t[3] && in->k * t[1]->bytes >= 16;
 }
 
 static void move_fragment(AT_WARP, lanes mask)

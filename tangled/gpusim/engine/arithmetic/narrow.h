@@ -54,7 +54,7 @@ INLINED uint32_t to_bfloat(float x)
 INLINED float to_odd(double x)
 {
     float near = (float)x;
-    return as_float((as_bits(near) - (fabs(near) > fabs(x))) | (near != x));
+    return as_float((as_bits(near) - (fabsf(near) > fabs(x))) | (near != x));
 }
 
 INLINED float fma_down(float a, float b,

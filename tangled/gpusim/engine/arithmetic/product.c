@@ -32,7 +32,7 @@ INLINED float cut_to_float(double x)
 {
     float near = (float)x;
     return tidy(as_float(as_bits(near) -
-                         ((fabs(near) > fabs(x)) & (fabs(x) < 0x1p128))));
+                         ((fabsf(near) > fabs(x)) & (fabs(x) < 0x1p128))));
 }
 
 static void narrow_all(const struct matrix *m, const double *from,
@@ -41,8 +41,10 @@ static void narrow_all(const struct matrix *m, const double *from,
     const struct type *t = m->type;
     size_t count = (size_t)m->rows * m->columns;
     for (size_t i = 0; t->fraction == 23 && i < count; i++)
+        // NOLINTNEXTLINE(*CallAndMessage): multiply has set it
         ((float *)m->data)[i] = cut_to_float(from[i]);
     for (size_t i = 0; t->fraction != 23 && i < count; i++) {
+        // NOLINTNEXTLINE(*uninitialized*): multiply has set it
         double x = from[i];
         uint64_t bits =
             t->exponent ? narrow(t, x, NEAREST, false)
@@ -144,6 +146,7 @@ void multiply(AT_WARP, const struct matrix *a, const struct matrix *b,
         struct terms columns;
         for (int j = 0; j < WIDTH; j++)
             for (int t = 0; t < k; t++)
+                // NOLINTNEXTLINE(*uninitialized*): widen_all has set it
                 columns.value[t * WIDTH + j] = y[(first + j) * k + t];
         for (int i = 0; i < k * WIDTH; i++)
             columns.power[i] = power_of(columns.value[i], lowest_b);

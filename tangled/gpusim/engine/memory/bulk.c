@@ -181,12 +181,14 @@ static bool prepare(struct instruction *in)
 
 #define ENDS \
     "shared::cta shared::cluster bulk_group mbarrier::complete_tx::bytes "
+// NOLINTBEGIN(bugprone-macro-parentheses): strings are joined
 #define ROW(name, operands, function, more)                     \
     {                                                           \
         name, NULL, 0, operands, .run = function, ENDS more,    \
                                  "multicast::cluster", prepare, \
                                  .traits = HAS_ASYNC            \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
 const struct opcode bulk_opcodes[] = {
     ROW("cp.async.bulk", 3, copy_bulk, "global"),

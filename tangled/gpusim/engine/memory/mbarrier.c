@@ -134,11 +134,13 @@ static bool prepare_test(struct instruction *in)
 }
 
 #define PLACES "shared shared::cta shared::cluster cta cluster relaxed "
+// NOLINTBEGIN(bugprone-macro-parentheses): strings are joined
 #define ROW(name, results, operands, function, more)                      \
     {                                                                     \
         name, "b", results, operands, .run = function, PLACES more, NULL, \
                                       addressed                           \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define ARRIVAL "release expect_tx noComplete"
 // clang-format off
 const struct opcode mbarrier_opcodes[] = {
