@@ -8,8 +8,8 @@ from conftest import BUILD, PROGRAMS, complaint, rows, run
 CARDS = ["t4", "a100", "rtx4090"]
 # These tiles are for cards with tensor cores for doubles, which have more room.
 TOO_LARGE = {("flash-attention", "rtx4090"): {"gpu_mma precision=fp64"}}
-# This rung draws its plan from every family of kernels, and the T4 cannot run them all.
-TOO_LARGE["tensor-gemm", "t4"] = {"gpu_rival draw=1"}
+# This rung draws its plan from every family of kernels, and some are Hopper's alone.
+TOO_LARGE.update({("tensor-gemm", card): {"gpu_rival draw=1"} for card in CARDS})
 
 
 def simulate(name, card, *arguments, **options):

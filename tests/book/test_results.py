@@ -5,7 +5,7 @@ import re
 import tarfile
 
 import pytest
-from book.run import fingerprint
+from book.run import fingerprint, results
 from conftest import TOY, run
 
 REFERENCE = "data/results/h100/toy/ladder.csv"
@@ -210,3 +210,20 @@ def test_the_profilers_numbers_do_not_depend_on_the_locale(toy, tmp_path, locale
     counted = toy.read("data/results/local/toy/counted.csv")
     assert ",k,1,1024,1024," in counted
     assert "issue_active=10.2400" in counted and "stall_barrier=1024.0000" in counted
+
+
+def test_every_result_of_the_last_release_opens_whole(tmp_path):
+    if run("git", "show", "-s", "8a58f8b", status=None).returncode:
+        pytest.skip("the project's history is not here")
+    run("git", "archive", "-o", tmp_path / "all.tar", "8a58f8b", "data/results")
+    run("tar", "-xf", "all.tar", cwd=tmp_path)
+    for path in tmp_path.glob("data/results/*/*/*.csv"):
+        assert len(results.load(path)) == len(path.read_text().splitlines()) - 1
+    folder = tmp_path / "data/results/h100"
+    tiles = results.load(folder / "sgemm/tiles.csv")
+    assert not (folder / "sgemm/tiles.csv").exists()
+    names = {row["params"].partition("=")[0] for row in tiles}
+    assert "tile" in names and "patch" not in names
+    assert results.load(folder / "sgemm/wavefronts.csv")
+    rungs = {row["rung"] for row in results.load(folder / "tensor-gemm/ladder.csv")}
+    assert "gpu_promoted" in rungs and "gpu_drained" not in rungs

@@ -74,6 +74,8 @@ def test_a_baseline_may_have_been_through_a_spreadsheet(simulate, tmp_path):
     simulate("--baseline again.csv", "33"), simulate("--baseline again.csv", "32", 4)
     (tmp_path / "wide.csv").write_text((tmp_path / "saved.csv").read_text(), "utf-16")
     assert "in UTF-8" in simulate("--baseline wide.csv", "33", 2)
+    (tmp_path / "cut.csv").write_bytes((tmp_path / "saved.csv").read_bytes() + b"\0x")
+    assert "is no baseline" in simulate("--baseline cut.csv", "33", 2)
 
 
 def test_a_fault_is_in_the_json_and_no_other_file_is_replaced(simulate, tmp_path):

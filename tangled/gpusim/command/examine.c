@@ -25,8 +25,7 @@ int examine_ptx(const char *path)
     size_t bytes;
     const char *source = read_file(path, &bytes);
     if (strlen(source) < bytes)
-        stop(BAD_USAGE,
-             "%s: broken PTX: byte %zu is zero, so it is not UTF-8 text", path,
+        stop(BAD_USAGE, "%s: not UTF-8 text: byte %zu is zero", path,
              strlen(source));
     const struct module *m =
         read_module(path, source + (begins(source, "\xef\xbb\xbf") ? 3 : 0));

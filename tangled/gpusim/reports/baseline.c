@@ -23,11 +23,13 @@ static bool is_whole_kernel(const struct table *t, size_t row)
 
 static struct table read_baseline(const char *path)
 {
-    const char *csv = read_whole(path, &(size_t){0});
+    size_t bytes = 0;
+    const char *csv = read_whole(path, &bytes);
     if (!csv)
         stop(BAD_USAGE, "gpusim: %s: %s", path, strerror(errno));
     struct table t = read_table(csv + (begins(csv, "\xef\xbb\xbf") ? 3 : 0));
-    if (t.count < 2 || !cell(&t, 0, "kernel") || !cell(&t, 0, "line"))
+    if (strlen(csv) < bytes || t.count < 2 || !cell(&t, 0, "kernel") ||
+        !cell(&t, 0, "line"))
         stop(BAD_USAGE,
              "gpusim: %s is no baseline: it must be a profile of some kernel, "
              "as --csv writes it, in UTF-8 and with commas",

@@ -10,9 +10,9 @@ __global__ void produce(int *x)
 __global__ void consume(const int *x, int *y)
 {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
-    y[threadIdx.x] = x
-        [threadIdx
-             .x]; // blames missing_edge, no_peer_access, unwaited_device, freed_elsewhere, after_repeats, kept_past_reset
+    // clang-format off
+    y[threadIdx.x] = x[threadIdx.x]; // blames missing_edge, no_peer_access, unwaited_device, freed_elsewhere, after_repeats, kept_past_reset
+    // clang-format on
 }
 
 static cudaStream_t new_stream()
@@ -125,7 +125,7 @@ CASE(event_only_queried)
 CASE(unknown_attribute)
 {
     int value = 0;
-    cudaDeviceGetAttribute(&value, cudaDeviceAttr(92),
-                           0); // blames unknown_attribute
+    const auto which = cudaDeviceAttr(92);
+    cudaDeviceGetAttribute(&value, which, 0); // blames unknown_attribute
     printf("%d\n", value);
 }

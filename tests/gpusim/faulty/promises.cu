@@ -59,9 +59,10 @@ CASE(stale_read_only)
 
 __device__ __noinline__ int ways(int n, const int *steps)
 {
-    return n < 2 ? 1
-                 : ways(n - 1, steps) * steps[n] % 7 +
-                       steps[n - 1]; // blames deep_recursion
+    if (n < 2)
+        return 1;
+    int below = ways(n - 1, steps); // blames deep_recursion
+    return below * steps[n] % 7 + steps[n - 1];
 }
 
 __global__ void climb(int n, const int *steps, int *out)

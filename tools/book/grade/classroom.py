@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from book.grade import sandbox
-from book.grade.answers import lone_answer
-from book.grade.exercise import chosen_exercise, exercise_names, holes_of
+from book.grade.answers import Answer, lone_answer
+from book.grade.exercise import Hole, chosen_exercise, exercise_names, holes_of
 from book.grade.grader import Grader, grade_exercise
 from book.grade.marks import (
     Mark,
@@ -19,6 +20,7 @@ from book.grade.marks import (
     rows_in,
     write_table,
 )
+from book.grade.migration import with_new_names
 from book.grade.submissions import ARCHIVE, Attempt, Unusable, attempts_in, meant_of
 from book.grade.workshop import scratch_folder
 from book.project import BookError
@@ -49,11 +51,23 @@ class Classroom:
             except Unusable as why:
                 marks.append(failure(program, hole.name, why))
                 continue
-            if program not in self.graders:
-                self.graders[program] = Grader(program, self.scratch)
-            self.graders[program].take(lone_answer(program, hole, answer))
-            marks.append(self.graders[program].grade(hole, answer.code))
+            marks.append(self.grade_in_any_names(program, hole, answer))
         return marks
+
+    def grade_answer(self, program: str, hole: Hole, answer: Answer) -> Mark:
+        if program not in self.graders:
+            self.graders[program] = Grader(program, self.scratch)
+        self.graders[program].take(lone_answer(program, hole, answer))
+        return self.graders[program].grade(hole, answer.code)
+
+    def grade_in_any_names(self, program: str, hole: Hole, answer: Answer) -> Mark:
+        """Work begun with an earlier release has its names, and may not say so."""
+        mark = self.grade_answer(program, hole, answer)
+        text, code = (with_new_names(x, program) for x in (answer.text, answer.code))
+        if not mark.compiler or code == answer.code:
+            return mark
+        again = self.grade_answer(program, hole, replace(answer, text=text, code=code))
+        return mark if again.compiler else again
 
     def grade_submission(self, entry: Path, wanted: str) -> list[Mark]:
         """With no program `wanted`, all those that it holds."""
