@@ -8,6 +8,10 @@ if [ "$1" = errors ]; then
     exit
 fi
 echo 'LACKS(cuProfilerInitialize)' # PyCUDA names it, and its header is packaged apart
+# A program calls one of these first. So it is stopped by name, even if its build
+# has found the real library.
+printf 'LACKS(%s)\n' cusparseCreate cusolverDnCreate cusolverSpCreate cusolverRfCreate \
+    cufftCreate cufftPlan1d cufftPlan2d cufftPlan3d cufftPlanMany cudnnCreate
 # cuda.h renames its functions with macros, so the versions are left to it.
 for header in cuda.h cuda_runtime_api.h cublas_api.h cublasLt.h curand.h; do
     [ ! -f $header ] || tr '\n' ' ' <$header |

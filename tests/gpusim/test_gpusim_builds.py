@@ -62,6 +62,18 @@ def test_cmake_takes_it_as_its_compiler_and_ctest_shows_the_fault(here, tmp_path
     assert "a.cu:1: kernel add" in said
 
 
+@pytest.mark.skipif(not shutil.which("cmake"), reason="no CMake")
+def test_under_cmake_a_kernel_may_launch_a_kernel(here, tmp_path):
+    parent = "\n__global__ void parent(int *x, int n) { add<<<1, n>>>(x); }\nint main"
+    source = RACE.replace("add<<<1, argc>>>(x)", "parent<<<1, 1>>>(x, argc)")
+    (tmp_path / "a.cu").write_text(source.replace("\nint main", parent))
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    here(GPUSIM, "--run", "cmake", "-B", "b"), here("cmake", "--build", "b"), here(
+        "b/p"
+    )
+    assert "a.cu:1: kernel add" in here("b/p", "two", status=1).stderr
+
+
 def test_gxx_links_with_the_toolkit_and_the_real_runtime_is_named(here):
     toolkit = here(GPUSIM, "--toolkit").stdout.strip()
     here(f"{toolkit}/bin/nvcc", "-c", "a.cu")

@@ -140,9 +140,8 @@ def test_what_nvcc_rejects_is_rejected(write, tmp_path, source, cause):
     "source, named",
     [
         (
-            'extern "C" int cusparseCreate(void *);\n'
-            "int main() { cusparseCreate(0); }",
-            "a.cu:2: cusparseCreate",
+            'extern "C" int cusparseSpMV(void *);\n' "int main() { cusparseSpMV(0); }",
+            "a.cu:2: cusparseSpMV",
         ),
         ("#include <cutensor_absent.h>\nint main() {}", "cutensor_absent.h"),
         (
@@ -335,8 +334,8 @@ def test_ctrl_c_prints_the_profile_so_far(sweep):
 def test_a_function_that_is_lacking_matters_only_if_it_is_called(write, tmp_path):
     write(
         "a.cu",
-        'extern "C" int cusparseCreate(void *);\n'
-        "int main(int count, char **) { return count > 1 ? cusparseCreate(0) : 7; }",
+        'extern "C" int cusparseSpMV(void *);\n'
+        "int main(int count, char **) { return count > 1 ? cusparseSpMV(0) : 7; }",
     )
     assert run(GPUSIM, "a.cu", "-lcublas", cwd=tmp_path, status=7).stderr == ""
 

@@ -59,8 +59,8 @@ void offer_libraries(const char *folder)
                    sizeof script - 1, 0666);
         make_link(ours, text("%s/lib%s_static.a", folder, names[i]));
     }
-    write_file(text("%s/libcudadevrt.a", folder), "!<arch>\n", 8,
-               0666); // empty
+    // nvlink would pass over an empty one, and take NVIDIA's.
+    make_link(ours, text("%s/libcudadevrt.a", folder));
     write_file(text("%s/libculibos.a", folder), "!<arch>\n", 8, 0666);
 }
 
@@ -97,7 +97,7 @@ static void fill_toolkit(const char *folder, const char *script, int capability)
     link_all(text("%s/{ptxas,nvlink,fatbinary,cuobjdump,nvdisasm,bin2c}",
                   value_after(said, "#$ _HERE_=", "\n")),
              text("%s/bin", folder));
-    link_all(text("%s/{lib64,lib}/libnv{rtc,JitLink}*", top),
+    link_all(text("%s/{lib64,lib}/lib{nvrtc,nvJitLink,cudadevrt}*", top),
              text("%s/lib64", folder));
     make_link(value_after(said, "#$ INCLUDES=\"-I", "\""),
               text("%s/include", folder));

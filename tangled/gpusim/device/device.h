@@ -53,6 +53,9 @@ struct device {
     bool changes_unseen; // something else may write to that memory
     struct memo *memos;
     size_t memo_count;
+    struct fill {
+        uint64_t version, address, bytes, pattern, pattern_bytes;
+    } last_fill;
 
     pthread_mutex_t whole, library; // the second, for what kernels call
     char *printed;                  // by kernels, and not yet shown

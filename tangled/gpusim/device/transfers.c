@@ -30,9 +30,24 @@ static bool is_filled(const char *row, const struct transfer *t)
            memcmp(row, row + each, t->width - each) == 0;
 }
 
+// If nothing has changed since that fill, we need not even look.
+static struct fill fill_of(const struct device *d, const struct transfer *t)
+{
+    const struct buffer *b = t->to.buffer;
+    bool seen = b && !host_can_reach(b) && !b->borrowed && !d->changes_unseen;
+    return seen && t->pattern_bytes && (uint8_t)t->pattern != 0xff &&
+                   t->height * t->depth == 1
+               ? (struct fill){d->version, row_at(t, &t->to, 0), t->width,
+                               t->pattern, t->pattern_bytes}
+               : (struct fill){0};
+}
+
 void move_bytes(struct device *d, const struct command *c)
 {
     const struct transfer *t = &c->transfer;
+    struct fill fill = fill_of(d, t);
+    if (fill.bytes && memcmp(&fill, &d->last_fill, sizeof fill) == 0)
+        return;
     bool changed = false;
     for (size_t row = 0; row < t->height * t->depth; row++) {
         char *to = row_of(t, &t->to, row);
@@ -51,4 +66,6 @@ void move_bytes(struct device *d, const struct command *c)
                     t->width);
     }
     d->version += changed && t->to.buffer && !host_can_reach(t->to.buffer);
+    if (fill.bytes >= d->last_fill.bytes || d->last_fill.version != d->version)
+        d->last_fill = fill_of(d, t);
 }

@@ -89,6 +89,19 @@ CASE(a_repeat_on_memory_that_the_host_has_changed)
     }
 }
 
+CASE(a_repeated_fill_after_a_kernel_has_written)
+{
+    int *x = unwritten(1), *total = unwritten(1);
+    OK(cudaMemset(x, 1, sizeof *x));
+    for (int turn = 0; turn < 3; turn++) {
+        OK(cudaMemset(total, 0, sizeof *total));
+        OK(cudaMemset(total, 0, sizeof *total));
+        EXPECT(download(total, 1)[0] == 0);
+        total_of<<<1, 1>>>(x, total, 1);
+        EXPECT(download(total, 1)[0] == 0x01010101);
+    }
+}
+
 __device__ unsigned tickets;
 
 // The form in NVIDIA's guide: no second fence, but the sums are volatile.

@@ -91,6 +91,32 @@ def test_numba_takes_a_tensor():
     assert x.item() == 192
 
 
+def test_numba_has_a_barrier_of_the_grid():
+    @cuda.jit
+    def rotate(rows):
+        i = cuda.grid(1)
+        for row in range(1, 4):
+            rows[row, i] = rows[row - 1, (i + 33) % 128]
+            cuda.cg.this_grid().sync()
+
+    rows = torch.arange(128.0, device="cuda").repeat(4, 1)
+    rotate[4, 32](rows)
+    assert rows[3].tolist() == [(i + 99) % 128 for i in range(128)]
+
+
+def test_numba_calls_a_function_in_cuda_c():
+    text = 'extern "C" __device__ int twice(int *y, int x) { *y = 2 * x; return 0; }'
+    twice = cuda.declare_device("twice", "int32(int32)", link=cuda.CUSource(text))
+
+    @cuda.jit
+    def fill(x):
+        x[cuda.grid(1)] = twice(cuda.grid(1))
+
+    x = torch.zeros(32, device="cuda")
+    fill[1, 32](x)
+    assert x.tolist() == [*range(0, 64, 2)]
+
+
 def test_nvrtc_compiles_to_machine_code():
     from cuda.core import Device, LaunchConfig, Program, ProgramOptions, launch
 

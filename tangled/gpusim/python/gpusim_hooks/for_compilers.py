@@ -10,6 +10,7 @@ import sys
 from typing import Any
 
 from gpusim_hooks import driver
+from gpusim_hooks.grid_barrier import with_grid_barrier
 
 
 def adapt_numba() -> None:
@@ -26,7 +27,7 @@ def adapt_numba() -> None:
     def offering(self: Any, cc: Any = None) -> Any:
         cubin = get_cubin(self, cc)
         ptx = self.get_lto_ptx(cc) if self._lto else self.get_asm_str(cc)
-        driver.offer(bytes(cubin.code), ptx.encode())
+        driver.offer(bytes(cubin.code), with_grid_barrier(ptx).encode())
         return cubin
 
     def with_arrays(self: Any, arguments: Any, config: Any) -> Any:
@@ -34,6 +35,15 @@ def adapt_numba() -> None:
         ours = (view(x) if getattr(x, "is_cuda", 0) else x for x in arguments)
         return launch(self, tuple(ours), config)
 
+    def joinable(sources: Any, **options: Any) -> Any:
+        each = [sources] if isinstance(sources, str) else sources
+        flag = 'i32 {}, !"Debug Info Version"'.format
+        return compile_ir(
+            [x.replace(flag(2), flag(1)) for x in each], **options
+        )
+
+    nvvm: Any = sys.modules["numba.cuda.cudadrv.nvvm"]
+    compile_ir, nvvm.compile_ir = nvvm.compile_ir, joinable
     launch, kernel.call = kernel.call, with_arrays
     kernel.__init__, library.get_cubin = with_lines, offering
 
