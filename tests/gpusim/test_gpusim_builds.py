@@ -68,9 +68,7 @@ def test_under_cmake_a_kernel_may_launch_a_kernel(here, tmp_path):
     source = RACE.replace("add<<<1, argc>>>(x)", "parent<<<1, 1>>>(x, argc)")
     (tmp_path / "a.cu").write_text(source.replace("\nint main", parent))
     (tmp_path / "CMakeLists.txt").write_text(PROJECT)
-    here(GPUSIM, "--run", "cmake", "-B", "b"), here("cmake", "--build", "b"), here(
-        "b/p"
-    )
+    here(GPUSIM, "--run", "sh", "-c", "cmake -B b && cmake --build b && b/p")
     assert "a.cu:1: kernel add" in here("b/p", "two", status=1).stderr
 
 

@@ -39,7 +39,7 @@ def test_under_pytest_a_fault_fails_its_own_test(simulate, tmp_path):
     assert failed == re.findall(
         r"test_fault\w+", (SCRIPTS / "suite.py").read_text()
     ), said
-    assert "3 failed, 9 passed" in said
+    assert "3 failed, 10 passed" in said
     report = json.loads((tmp_path / "r.json").read_text())
     race = report["findings"].pop(1)  # either of its two accesses may come second
     assert race["kernel"] == "total"

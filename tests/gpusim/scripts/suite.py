@@ -81,6 +81,20 @@ def test_a_result_is_whole_after_a_benchmark():
     assert math.isnan(triton.testing.do_bench(lambda: x + x))
 
 
+def test_a_sweep_of_benchmarks_frees_its_tensors(monkeypatch):
+    from gpusim_hooks import storages
+
+    def bench():
+        x, y = torch.ones(2, 1 << 16, device="cuda").unbind()
+        triton.testing.do_bench(lambda: double[(64,)](x, y, len(x), 1024))
+
+    monkeypatch.setattr(storages, "MOST_LENT", 0)
+    before = len(storages.lent)
+    for _ in range(5):
+        bench()
+    assert len(storages.lent) <= before + 1
+
+
 def test_numba_takes_a_tensor():
     @cuda.jit
     def count(x):

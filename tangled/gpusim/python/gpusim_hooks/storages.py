@@ -11,6 +11,7 @@ from gpusim_hooks import driver
 
 lent: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 estimating = False
+MOST_LENT = 10**9  # bytes
 
 
 def is_on_host(storage: Any) -> bool:
@@ -48,7 +49,16 @@ def estimate(function: Callable[[], object], most_blocks: int) -> float:
     for address, storage in list(lent.items()):
         if driver.take_void(address):
             storage.gpusim_debt = debt
+    if sum(each.nbytes() for each in lent.values()) > MOST_LENT:
+        for storage in list(lent.values()):
+            if getattr(storage, "gpusim_debt", debt) is not debt:
+                storage.gpusim_debt = [cancelled]
     return float(seconds)
+
+
+def cancelled() -> None:
+    what = "using an earlier benchmark's result, with over 1 GB of tensors,"
+    driver.refuse(what.encode())
 
 
 set_aside: list[float] = []
