@@ -15,7 +15,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Settings reach the tools through the environment, never through a command
 # line, so the shell cannot mistake them for code.
 export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT FUTHARK
-export COURSE_DATA CASES OPENACC PATIENCE MEMORY MINIMAL EXTRAS STUDENT UNCONFINED
+export COURSE_DATA MODEL_DATA CASES OPENACC PATIENCE MEMORY MINIMAL EXTRAS STUDENT UNCONFINED
 export CPU_ARCH GPU_ARCH WITHOUT STRICT SANITIZE
 # These are a user's own words, in which a dollar sign is only a dollar sign.
 override NAME := $(value NAME)

@@ -34,15 +34,15 @@ def chosen_programs() -> list[str]:
     return only(names) or names
 
 
-def with_course_data(arguments: list[str]) -> list[str]:
-    """Put the folder's name into each argument that starts with COURSE_DATA/."""
+def with_data_folders(arguments: list[str]) -> list[str]:
+    """An argument may start with the name of a setting that names a folder."""
     found = []
     for word in arguments:
         head, _, rest = word.partition("/")
-        if head == "COURSE_DATA":
+        if head in ("COURSE_DATA", "MODEL_DATA"):
             folder = os.environ.get(head)
             if not folder or not Path(folder, rest).is_file():
-                raise Unavailable(f"COURSE_DATA does not name a folder with {rest}")
+                raise Unavailable(f"{head} does not name a folder with {rest}")
             word = str(Path(folder, rest).absolute())
         found.append(word)
     return found
@@ -79,7 +79,7 @@ def measure(
     records, files = [], []
     for arguments in experiment.runs[scale]:
         print(f"    {experiment.program} {' '.join(arguments)}", flush=True)
-        rows, remarks, attached = run_line(experiment, with_course_data(arguments))
+        rows, remarks, attached = run_line(experiment, with_data_folders(arguments))
         files += [attached] if attached else []
         for remark in remarks.splitlines():
             if remark not in said:
