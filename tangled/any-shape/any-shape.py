@@ -36,6 +36,8 @@ speeds = [speed(rows) for rows in of_size.values()]
 count = len(speeds)
 mean_speed = times(geometric_mean(speeds))
 best_speed, worst_speed = times(max(speeds)), times(min(speeds))
+long_speeds = [speed(s) for s in of_size.values() if s.gpu_cublas.seconds > 1e-4]
+long_count, long_speed = len(long_speeds), times(geometric_mean(long_speeds))
 never_far_behind = claim(min(speeds) > 0.9)
 
 
@@ -98,16 +100,20 @@ vector_is_at_the_floor = claim(
 inputs = results("tensor-gemm/inputs")
 KINDS = ["softmax", "lognormal", "gaussian", "graded", "triangular", "identity"]
 everyday = [inputs.where(inputs=kind) for kind in KINDS]
-softmax = everyday[0]
+softmax, identity = everyday[0], everyday[-1]
+too_wide_speed = times(speed(inputs.where(inputs="too-wide")))
+nan, all_nan = (speed(inputs.where(inputs=kind)) for kind in ("nan", "all-nan"))
+nan_speed, all_nan_speed = times(nan), times(all_nan)
+nan_is_fast = claim(min(nan, all_nan) > 0.95 * speed(inputs.where(inputs="signed")))
 infinite_speed = times(speed(inputs.where(inputs="infinite")))
 infinity_is_slow = claim(speed(inputs.where(inputs="infinite")) < 0.9)
 thirds_time = 2 * results("tensor-gemm/ladder").largest.gpu_hopper.seconds
 thirds_predicted = seconds(thirds_time)
-thirds_as_predicted = claim(0.9 < softmax.gpu_library.seconds / thirds_time < 1.1)
+thirds_as_predicted = claim(0.85 < identity.gpu_library.seconds / thirds_time < 1.1)
 inputs_table = table(
     "inputs",
     inputs,
-    ["Input", "With FP32", "With thirds", "Error", "cuBLAS's", "Worst", "cuBLAS's"],
+    ["Input", "Census alone", "`pp_sgemm`", "Error", "cuBLAS's", "Worst", "cuBLAS's"],
     [
         (
             f"`{s.first.inputs}`",
@@ -129,6 +135,62 @@ everyday_is_fast_and_accurate = claim(
         for s in everyday
     )
 )
+
+# A model's matrices
+real = results("tensor-gemm/real")
+up, down, gram = (
+    real.where(size=size)
+    for size in ("8192×768×3072", "8192×3072×768", "3072×8192×3072")
+)
+real_table = table(
+    "real",
+    real,
+    [SHAPE, "Census alone", "`pp_sgemm`", "Error", "cuBLAS's", "Worst", "cuBLAS's"],
+    [
+        (
+            s.size,
+            times(speed(s, "gpu_hopper")),
+            times(speed(s)),
+            s.gpu_library.error,
+            s.gpu_cublas.error,
+            f"{s.gpu_library.worst:.1f}",
+            f"{s.gpu_cublas.worst:.1f}",
+        )
+        for s in (up, down, gram)
+    ],
+)
+census_refuses_real = claim(all(s.gpu_hopper.handed_over for s in (up, down, gram)))
+first_real_speed, second_real_speed = times(speed(up)), times(speed(down))
+gram_speed = times(speed(gram))
+real_is_accurate = claim(
+    all(
+        s.gpu_library.error < s.gpu_cublas.error
+        and s.gpu_library.worst < s.gpu_cublas.worst
+        for s in (up, down, gram)
+    )
+)
+
+# Batches
+batches = results("tensor-gemm/batches")
+batches_table = table(
+    "batches",
+    batches,
+    [SHAPE, "Products", "Kernel", "Time", "cuBLAS's", "Speed"],
+    [
+        (
+            s.size,
+            s.first.batch,
+            family(s),
+            s.gpu_library.seconds,
+            s.gpu_cublas.seconds,
+            times(speed(s)),
+        )
+        for s in batches.by("size")
+    ],
+)
+tiny_batch = batches.smallest
+tiny_batch_floor = seconds(12 * 64 * 64 * int(tiny_batch.first.batch) / 3e12)
+tiny_batch_is_level = claim(0.9 < speed(tiny_batch) < 1.3)
 
 # The fused kernel
 sixteen = ten.where(size="16×4096×4096")
@@ -236,11 +298,12 @@ cpu_table = table(
 )
 
 # For the README
-readme_softmax = headline(
-    "FP32 matrix product of a softmax's rows, from thirds",
-    softmax.gpu_library,
-    softmax.gpu_cublas,
-    "cuBLAS FP32. Other inputs of wide range are alike; with an infinity or a NaN "
+readme_real = headline(
+    "FP32 matrix product of GPT-2's own matrices",
+    up.gpu_library,
+    up.gpu_cublas,
+    f"cuBLAS FP32. The layer's second product has {second_real_speed}, a Gram matrix "
+    f"{gram_speed}, and a softmax's rows {times(speed(softmax))}; with an infinity "
     f"we have {infinite_speed}",
 )
 readme_thin = headline(

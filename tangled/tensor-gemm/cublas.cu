@@ -26,6 +26,12 @@ static void call_cublas(job *j)
 {
     product g = product_as_stored(j);
     auto how = [](bool turned) { return turned ? CUBLAS_OP_T : CUBLAS_OP_N; };
+    batch all = batch_of(g.M, g.K, g.N);
+    if (copies)
+        return check_cublas(cublasSgemmStridedBatched(
+            cublas(), CUBLAS_OP_N, CUBLAS_OP_N, g.N, g.M, g.K, &g.alpha, g.b,
+            g.ldb, (long long)all.b, g.a, g.lda, (long long)all.a, &g.beta, g.c,
+            g.ldc, (long long)all.c, (int)all.count));
     check_cublas(cublasSgemm(cublas(), how(g.transposed_b), how(g.transposed_a),
                              g.N, g.M, g.K, &g.alpha, g.b, g.ldb, g.a, g.lda,
                              &g.beta, g.c, g.ldc));
@@ -34,4 +40,11 @@ static void call_cublas(job *j)
 extern "C" void gpu_cublas(job *j)
 {
     run_in_a_row(call_cublas, j);
+}
+
+extern "C" void gpu_cublas_gemv(job *j) // one row of C, as a column
+{
+    product g = product_of(j, GPU);
+    check_cublas(cublasSgemv(cublas(), CUBLAS_OP_N, g.N, g.K, &g.alpha, g.b,
+                             g.ldb, g.a, 1, &g.beta, g.c, 1));
 }

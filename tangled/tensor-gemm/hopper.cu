@@ -13,3 +13,11 @@ extern "C" void gpu_hopper(job *j)
 {
     run_steps(j, {pp_split, pp_by_groups, pp_finish});
 }
+
+extern "C" void gpu_witnessed(job *j)
+{
+    step by_panels = [](pp_call *call, const parts &g) {
+        pp_by_halves_or_thirds(call, g, 0);
+    };
+    run_steps(j, {pp_split, by_panels});
+}

@@ -1,10 +1,12 @@
 // Tangled from the chapter tensor-gemm; edit that.
 #include "tensor-gemm/inputs.h"
+#include "readers/matrix.h"
 #include "tensor-gemm/manner.h"
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-const char *kind_of_input;
+const char *kind_of_input, *file_of_a, *file_of_b;
 const unsigned *flag_of_hand_over;
 struct plan last_plan;
 static bool stored; // are the GPU's copies as --transposed asks?
@@ -69,11 +71,42 @@ static void everyday_row(float *x, size_t i, size_t M, size_t K, uint64_t key)
             x[k] = k == i % K;
 }
 
+static void repeat_file(float *x, size_t rows, size_t columns, const char *path)
+{
+    static struct matrix_file m;
+    matrix_open(&m, path);
+    float *entries = allocate(m.rows * m.columns, sizeof *entries);
+    matrix_read(&m, entries);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++)
+            x[i * columns + j] =
+                entries[i % m.rows * m.columns + j % m.columns];
+    free(entries);
+}
+
+static size_t next_spoilt(const struct job *job, size_t i)
+{
+    return is("all-nan") ? i : is("nan") ? tiles_in(i, 100) * 100 : job->M;
+}
+
+static void fill_spoilt_rows(struct job *job, float value)
+{
+    for (size_t i = next_spoilt(job, 0); i < job->M;
+         i = next_spoilt(job, i + 1))
+        for (size_t k = 0; k < job->K; k++)
+            job->a[i * job->K + k] = value;
+}
+
 void generate_inputs(struct job *job, uint64_t seed)
 {
     size_t M = job->M, K = job->K, N = job->N;
     product_generate(job, seed);
     stored = false;
+    if (file_of_a)
+        repeat_file(job->a, M, K, file_of_a);
+    if (file_of_b)
+        repeat_file(job->b, K, N, file_of_b);
+    fill_spoilt_rows(job, 0);
     if (!kind_of_input || is("signed"))
         return;
     reshape(job->a, M, K, K, 1, 1);
@@ -97,8 +130,15 @@ void poison_answer(struct job *job, const struct rung *rung)
 {
     (void)rung; // all are on the GPU
     flag_of_hand_over = NULL, last_plan.kernel = 0;
-    if (!stored)
+    if (!stored) {
+        fill_spoilt_rows(job, NAN);
+        if (next_spoilt(job, 0) < job->M)
+            gpu_upload(job->gpu_a, job->a, job->M * job->K * sizeof(float));
         store_as_asked(job), stored = true;
+        fill_spoilt_rows(job, 0);
+    }
+    if (copies)
+        poison_batch(job);
     if (is("infinite")) {
         gpu_upload(job->gpu_a, &(float){INFINITY}, sizeof(float));
         gpu_upload(job->gpu_b + job->K * job->N - 1, &(float){NAN}, 4);
@@ -129,13 +169,15 @@ static void add_notes(struct note *note, const struct job *job)
         *note++ = (struct note){"cut_in", last_plan.pieces};
         *note++ = (struct note){"estimate", last_plan.microseconds * 1e-6};
     }
-    if (kind_of_input && !flag_of_hand_over)
+    if ((kind_of_input || file_of_a) && !flag_of_hand_over)
         *note = (struct note){"worst", worst_error(job)};
 }
 
 struct verdict check_answer(struct job *job, const struct rung *rung)
 {
     size_t M = job->M, N = job->N;
+    if (copies && !fetch_batch(job))
+        return (struct verdict){.why = "the products of the batch differ"};
     for (size_t e = 0; is("infinite") && e < N + M - 1; e++) {
         size_t i = e < N ? 0 : e - N + 1, j = smaller(e, N - 1);
         float *c = &job->c[i * N + j];
@@ -144,6 +186,12 @@ struct verdict check_answer(struct job *job, const struct rung *rung)
             return wrong_entry(i, j, *c, wanted);
         *c = (float)exact_entry(job, i, j).value;
     }
+    for (size_t i = next_spoilt(job, 0); i < M; i = next_spoilt(job, i + 1))
+        for (size_t j = 0; j < N; j++) {
+            if (!isnan(job->c[i * N + j]))
+                return wrong_entry(i, j, job->c[i * N + j], NAN);
+            job->c[i * N + j] = 0;
+        }
     for (size_t e = is("identity") ? 0 : M * N; e < M * N; e++)
         if (job->c[e] != job->b[e % (job->K * N)])
             return wrong_entry(e / N, e % N, job->c[e],

@@ -6,8 +6,8 @@
 
 #define KINDS_OF_INPUT                                                    \
     "signed,positive,wide,cancelling,huge,tiny,sparse,too-wide,infinite," \
-    "softmax,lognormal,gaussian,graded,triangular,identity"
-extern const char *kind_of_input;
+    "softmax,lognormal,gaussian,graded,triangular,identity,nan,all-nan"
+extern const char *kind_of_input, *file_of_a, *file_of_b;
 extern const unsigned *flag_of_hand_over; // on the GPU; NULL if there is none
 extern struct plan last_plan;             // its kernel is 0 if there is none
 

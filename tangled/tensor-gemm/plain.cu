@@ -58,8 +58,12 @@ static void call_library(job *j)
     product g = product_as_stored(j);
     bool turn_a = g.transposed_a, turn_b = g.transposed_b;
     pp_gpu gpu = gpu_with_work(pp_sgemm_work(turn_a, turn_b, g.M, g.N, g.K));
-    require_success(pp_sgemm(&gpu, turn_a, turn_b, g.M, g.N, g.K, 1, g.a, g.lda,
-                             g.b, g.ldb, 0, g.c, g.ldc));
+    batch all = batch_of(g.M, g.K, g.N); // usually of one
+    pp_sgemm_arguments x = {};
+    x.m = g.M, x.k = g.K, x.n = g.N, x.a = g.a, x.b = g.b, x.c = g.c;
+    x.transpose_a = turn_a, x.transpose_b = turn_b, x.batch = all.count;
+    x.stride_a = all.a, x.stride_b = all.b, x.stride_c = all.c;
+    require_success(pp_sgemm_with(&gpu, &x));
 }
 
 extern "C" void gpu_library(job *j)

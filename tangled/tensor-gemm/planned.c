@@ -8,8 +8,8 @@ static void follow_best(struct job *job, struct allowed allowed)
 {
     struct product g = product_as_stored(job);
     pp_gpu gpu = gpu_with_work(pp_room_for_any_plan(&g));
-    require_success(
-        PP_WITH_CUDA(pp_multiply_planned(&gpu, g, allowed, &last_plan)));
+    require_success(PP_WITH_CUDA(pp_multiply_planned(
+        &gpu, g, batch_of(g.M, g.K, g.N), allowed, &last_plan)));
 }
 
 void gpu_direct(struct job *job)
@@ -42,7 +42,7 @@ static struct plan draw_rival(const struct product *g, int draw)
 {
     static struct plan list[1024];
     size_t sms = gpu_multiprocessors();
-    double limit = 2.5 * pp_choose(g, sms, ~0U, 0).microseconds;
+    double limit = 2.5 * pp_choose(g, 1, sms, ~0U, 0).microseconds;
     size_t count = pp_list_plans(list, 1024, g, sms, limit);
     size_t first[PIPELINED + 1], kernels = 0; // a kernel's plans are adjacent
     for (size_t e = 0; e < count; e++)
@@ -52,7 +52,7 @@ static struct plan draw_rival(const struct product *g, int draw)
     size_t which = kernels ? draw % kernels : 0;
     size_t plans = kernels ? first[which + 1] - first[which] : 1;
     return (size_t)draw < kernels
-               ? pp_choose(g, sms, 1U << list[first[which]].kernel, 0)
+               ? pp_choose(g, 1, sms, 1U << list[first[which]].kernel, 0)
                : list[first[which] + random_bits(g->K, draw) % plans];
 }
 

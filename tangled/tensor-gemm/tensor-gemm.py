@@ -25,7 +25,8 @@ def over(row: Row, rows: Rows) -> str:
 library_over_cublas = over(gpu.gpu_library, gpu)
 error_is_smaller_by = times(gpu.gpu_cublas.error / gpu.gpu_hopper.error)
 more_accurate_than_cublas = claim(gpu.gpu_hopper.error < gpu.gpu_cublas.error)
-LATER = ["gpu_direct", "gpu_slices", "gpu_fused", "gpu_plan", "gpu_chosen"]
+LATER = ["gpu_witnessed", "gpu_direct", "gpu_slices", "gpu_fused", "gpu_plan"]
+LATER += ["gpu_rival", "gpu_chosen"]
 shown = Rows([r for r in gpu if r.rung not in [*LATER, "gpu_split_alone"]])
 ladder_figure = bars("ladder", shown)
 ladder_table = ladder("gpu", shown)

@@ -86,6 +86,11 @@ int main()
         for (bool t : {false, true}) {
             TRY(pp_sgemm(g, t, t, m, 1000, 1024, 1, x, 1024, x, 1024, 0, f,
                          1000));
+            pp_sgemm_arguments all = {};
+            all.m = m / 4 + 1, all.n = all.k = 64, all.batch = 3;
+            all.a = all.b = all.bias = x;
+            all.stride_a = all.stride_c = all.m * 64;
+            TRY((all.c = f, pp_sgemm_with(g, &all)));
             TRY(pp_sgemm_fp32(g, t, t, m, 99, 99, 1, x, 1024, x, 99, 0, f, 99));
         }
     for (pp_precision p : {PP_FP16, PP_FP32, PP_FP64})

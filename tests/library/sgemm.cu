@@ -138,6 +138,76 @@ static void try_random_calls(int count, double longest, double most_terms)
     }
 }
 
+struct batched {
+    size_t m, n, k, count;
+    bool turn_b, one_b; // one_b: every product has the same b
+    bool side_by_side;
+    float beta;
+};
+
+// The batch's a's are the blocks of one tall matrix, and so are its b's.
+static void try_batch(batched g)
+{
+    size_t of_b = g.one_b ? 1 : g.count, b_rows = g.turn_b ? g.n : g.k;
+    matrix a(g.count * g.m, g.k, 1, 1), bias(1, g.n, 0, 4);
+    matrix b(of_b * b_rows, g.turn_b ? g.k : g.n, 0, 2);
+    std::vector<float> c = random_floats(g.count * g.m * g.n, 3);
+    on_gpu<float> x(a.x, 0), y(b.x, 0), z(c, 0), added(bias.x, 1);
+    pp_sgemm_arguments all = {};
+    all.m = g.m, all.n = g.n, all.k = g.k;
+    all.a = x.data, all.b = y.data, all.c = z.data;
+    all.transpose_b = g.turn_b, all.lda = a.ld, all.bias = added.data;
+    all.scaled = g.beta != 0, all.alpha = 1, all.beta = g.beta;
+    all.ldc = g.side_by_side ? g.count * g.n : g.n;
+    all.batch = g.count, all.stride_a = g.m * a.ld;
+    all.stride_b = g.one_b ? 0 : g.k * g.n;
+    all.stride_c = g.side_by_side ? g.n : g.m * g.n;
+    SUCCEEDS(pp_sgemm_with(nullptr, &all));
+    std::vector<float> got = z.fetch();
+    for (size_t e = 0; e < got.size(); e++) {
+        size_t p = e / (g.m * g.n), i = e / g.n % g.m, j = e % g.n;
+        size_t at = p * all.stride_c + i * all.ldc + j;
+        double due = (double)g.beta * c[at] + bias.x[j], size = 2 + fabs(due);
+        for (size_t t = 0; t < g.k; t++) {
+            double term =
+                a.at(p * g.m + i, t, false) *
+                b.x[p * all.stride_b + (g.turn_b ? j * g.k + t : t * g.n + j)];
+            due += term, size += fabs(term);
+        }
+        EXPECT(fabs(got[at] - due) <= 16 * 0x1p-24 * size,
+               "%zu of %zu by %zu by %zu: element %zu is %g, not %g", g.count,
+               g.m, g.n, g.k, e, got[at], due);
+    }
+    all.stride_c = g.n - 1;
+    EXPECT(g.count == 1 || pp_sgemm_with(nullptr, &all) == PP_BAD_ARGUMENT,
+           "c's that overlap are accepted");
+    all.batch = 1, all.bias = z.data;
+    EXPECT(pp_sgemm_with(nullptr, &all) == PP_BAD_ARGUMENT, "a bias inside c");
+}
+
+// One element is repaired and some panels are handed over. Each must have
+// beta c added just once.
+static void try_mixed_ranges(size_t m, size_t n, size_t k)
+{
+    matrix a(m, k, 0, 1), b(k, n, 0, 2), c(m, n, 0, 3);
+    for (size_t t = 0; t < k; t++) {
+        a.x[300 * k + t] *= t % 2 ? 1e-12F : 1e6F;
+        for (size_t j = 70; j < 330; j += j < 256 ? 186 : 1)
+            b.x[t * n + j] *= t % 2 ? 1e6F : 1e-12F;
+    }
+    std::vector<float> got =
+        multiply(FASTEST, {m, n, k, false, false, 1, 1e-6F}, a, b, c, nullptr);
+    for (size_t e = 0; e < got.size(); e++) {
+        double due = 1e-6F * (double)c.x[e], size = fabs(due);
+        for (size_t t = 0; t < k; t++) {
+            double term = a.at(e / n, t, false) * b.at(t, e % n, false);
+            due += term, size += fabs(term);
+        }
+        EXPECT(fabs(got[e] - due) <= 16 * 0x1p-24 * size,
+               "element %zu is %g, not %g", e, got[e], due);
+    }
+}
+
 static void try_arguments()
 {
     on_gpu<float> x(std::vector<float>(6, 1), 0),
@@ -187,6 +257,17 @@ int main(int argc, char **argv)
     });
     try_arguments();
     try_call(FASTEST, {701, 703, 641, true, false, -2, 0.5F, 1, 1}, nullptr);
+    const batched batches[] = {
+        {3, 5, 0, 2, false, false, false, 2},
+        {1, 70, 300, 1, true, false, false, 0},
+        {2, 3, 9000, 1, false, false, false, 1},
+        {5, 7, 9, 300, true, false, true, 0},
+        {33, 31, 35, 7, false, true, false, -1},
+        {20, 260, 200, 140, true, true, false, 0},
+    };
+    for (batched g : batches)
+        try_batch(g);
+    try_mixed_ranges(701, 703, 641);
     try_identity(3, 200), try_identity(70, 130);
     try_specials(3, 5, 900), try_specials(150, 140, 130);
     try_random_calls(40, 3000, 1e6);
@@ -195,6 +276,9 @@ int main(int argc, char **argv)
             try_identity(2100, 2050);
         try_specials(128, 4096, 2048), try_specials(2000, 2100, 2200);
         try_random_calls(150, 16384, 1e8);
+        try_batch({1500, 1030, 700, 2, true, false, true, 1});
+        try_batch({512, 250, 130, 64, false, false, false, 0});
+        try_mixed_ranges(1500, 1100, 900);
         in_two_threads([&](cudaStream_t stream, int number) {
             for (function f : {ON_CPU, FP32, FASTEST}) {
                 try_call(f, {1031, 1543, 1021, number == 0, true, 3, -1, 5, 1},

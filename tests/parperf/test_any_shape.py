@@ -54,11 +54,45 @@ def test_thirds_keep_a_floats_accuracy_at_any_range(pieces):
 @on_hopper
 @pytest.mark.parametrize(
     "kernel, kind, layout",
-    [(11, "graded", "none"), (12, "identity", "both"), (13, "infinite", "b")],
+    [(11, "too-wide", "none"), (12, "identity", "both"), (13, "infinite", "b")],
 )
 def test_what_the_halves_hand_over_is_done_in_thirds(kernel, kind, layout):
     options = ["--inputs", kind, "--transposed", layout, "--size", LARGE]
     checked(*forced(kernel), *options, races=kernel == 11)
+
+
+PROVED = ["--rung", "gpu_witnessed", "--size", "300x300x140"]
+
+
+@on_hopper
+def test_proofs_let_through_what_the_census_refuses():
+    kinds = ["--inputs", "softmax,lognormal,gaussian"]
+    by_census = checked("--rung", "gpu_hopper", *PROVED[2:], *kinds, races=False)
+    assert [note(row, "handed_over") for row in by_census] == [1, 1, 1]
+    for row in checked(*PROVED, *kinds):
+        assert note(row, "handed_over") == 0 and float(row["error"]) < 2e-7
+
+
+@on_hopper
+def test_nan_needs_no_hand_over_and_what_is_not_proved_gets_one():
+    kinds = "nan,all-nan,too-wide,infinite,identity,triangular"
+    found = checked(*PROVED, "--inputs", kinds)
+    assert [note(row, "handed_over") for row in found] == [0, 0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("kernel", [4, 7, pytest.param(9, marks=on_hopper)])
+def test_one_launch_does_a_batch(kernel):
+    checked(*forced(kernel), "--batch", "3", "--size", "131x70x37")
+
+
+def test_a_file_is_repeated_to_fill_a_factor(tmp_path):
+    (tmp_path / "a").write_text("2 3\n1 0 0\n0 0 2\n")
+    (tmp_path / "b").write_text("1 1\n3\n")
+    files = ["--a", tmp_path / "a", "--b", tmp_path / "b"]
+    (row,) = checked("--rung", "gpu_library", *files, "--size", "5x70x4")
+    assert float(row["error"]) == 0  # as sums of small whole numbers are
+    (tmp_path / "b").write_text("2 1\n3\n")
+    assert "b:" in complaint(run(TENSOR, *files, "--size", "5x70x4", status=2))
 
 
 @pytest.mark.parametrize("kernel, kind", [(WARPS, "graded"), (PIPELINED, "signed")])

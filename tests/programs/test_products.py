@@ -84,7 +84,7 @@ def project(tmp_path_factory):
 @pytest.mark.parametrize(
     "guard, kind",
     [
-        ("f->few || f->broken || (f->tiny && thin)", "infinite"),
+        ("f->few || f->infinite || (f->tiny && thin)", "infinite"),
         ("(f->tiny && thin)", "too-wide"),
         ("f->few", "identity"),
     ],

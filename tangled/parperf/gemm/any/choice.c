@@ -62,7 +62,7 @@ static const double shared_times[COSTS] = {
 struct search {
     const struct product *g;
     double multiprocessors;
-    unsigned pieces;
+    unsigned products, pieces;
     struct plan best;
     struct plan *list, *end; // if there is a list, `best` is only a limit
 };
@@ -116,10 +116,11 @@ void pp_count_costs(double *count, const struct product *g,
                     double multiprocessors, const struct plan *p)
 {
     const struct kernel *k = &known[p->kernel];
-    double shares = ceil((double)p->tiles * p->pieces / multiprocessors);
+    double copies = (double)p->pieces * p->products; // of C
+    double shares = ceil((double)p->tiles * copies / multiprocessors);
     double steps = ceil((double)p->terms / (k->terms * p->splits));
-    double read = 4e-6 * ((double)g->M + g->N) * g->K; // megabytes
-    double written = 4e-6 * g->M * g->N * p->pieces, fit = k->fit;
+    double read = 4e-6 * ((double)g->M + g->N) * g->K * p->products; // in MB
+    double written = 4e-6 * g->M * g->N * copies, fit = k->fit;
     memset(count, 0, COSTS * sizeof *count);
     count[FOR_START] = 1, count[FOR_READ] = read, count[FOR_WRITE] = written;
     // allow for the ways of each family
@@ -174,12 +175,13 @@ static void try_tiling(struct search *s, struct plan p)
 {
     const struct kernel *k = &known[p.kernel];
     size_t step = (size_t)k->terms * p.splits, steps = tiles_in(s->g->K, step);
-    size_t most = p.kernel < GROUPS ? smaller(steps, most_pieces(s->g)) : 1;
+    bool may_cut = p.kernel < GROUPS && p.products == 1;
+    size_t most = may_cut ? smaller(steps, most_pieces(s->g)) : 1;
     // count the tiles
     size_t tall = (size_t)k->tall * p.width;
     p.across = tiles_in(lines_of(s->g, !p.turned).count, k->wide);
     p.tiles = p.across * tiles_in(lines_of(s->g, p.turned).count, tall);
-    if (p.tiles * most > INT32_MAX)
+    if ((double)p.tiles * (double)most * p.products > INT32_MAX)
         return;
     double once = s->multiprocessors / (double)p.tiles;
     double tried[] = {s->pieces ? s->pieces : 1, once / 2, once, 2 * once,
@@ -241,7 +243,8 @@ static void search(struct search *s, unsigned kernels)
             continue;
         bool may_turn = kernel < SLICES || (kernel >= FUSED && kernel < GROUPS);
         for (int turned = 0; turned <= may_turn; turned++) {
-            struct plan plain = {kernel, turned, .width = 1, .splits = 1};
+            struct plan plain = {kernel, turned, s->products, .width = 1,
+                                 .splits = 1};
             (kernel < SLICES ? try_layouts : try_tiling)(s, plain);
         }
     }
@@ -250,14 +253,18 @@ static void search(struct search *s, unsigned kernels)
 size_t pp_list_plans(struct plan *list, size_t room, const struct product *g,
                      size_t multiprocessors, double microseconds)
 {
-    struct search s = {g, (double)multiprocessors, .list = list,
-                       .end = list + room, .best.microseconds = microseconds};
+    struct search s = {g,
+                       (double)multiprocessors,
+                       1,
+                       .list = list,
+                       .end = list + room,
+                       .best.microseconds = microseconds};
     search(&s, ~0U);
     return s.list - list;
 }
 
-struct plan pp_choose(const struct product *g, size_t multiprocessors,
-                      unsigned kernels, unsigned pieces)
+struct plan pp_choose(const struct product *g, size_t products,
+                      size_t multiprocessors, unsigned kernels, unsigned pieces)
 {
     size_t key[] = {g->M,
                     g->K,
@@ -265,6 +272,7 @@ struct plan pp_choose(const struct product *g, size_t multiprocessors,
                     lines_of(g, false).term_step,
                     lines_of(g, true).term_step,
                     g->ldc % 8,
+                    products,
                     multiprocessors,
                     kernels,
                     pieces},
@@ -278,7 +286,7 @@ struct plan pp_choose(const struct product *g, size_t multiprocessors,
     struct recent *place = &table[hash >> 59];
     if (memcmp(place->key, key, sizeof key) != 0) {
         memcpy(place->key, key, sizeof key);
-        struct search s = {g, (double)multiprocessors, pieces,
+        struct search s = {g, (double)multiprocessors, products, pieces,
                            .best.microseconds = INFINITY};
         search(&s, kernels);
         place->plan = s.best;

@@ -10,12 +10,26 @@ enum { SLICE = 32, FEWEST_FUSED_TERMS = 16 };
 struct plan {
     int kernel;             // 0 if none can do the product
     bool turned;            // is it the transpose of C that we compute?
+    unsigned products;      // of a batch, in one launch
     unsigned width, splits; // a direct kernel's layout; otherwise 1
     unsigned terms, pieces; // in a piece; in the sum
     unsigned across;        // tiles in a row of the output
     size_t tiles;
     double microseconds; // estimated
 };
+
+struct batch {
+    size_t count, a, b, c; // its products; the strides of their matrices
+};
+
+static inline struct product nth_product(struct product g, struct batch all,
+                                         size_t n)
+{
+    if (g.K) // or else the factors may be NULL
+        g.a += n * all.a, g.b += n * all.b;
+    g.c += n * all.c;
+    return g;
+}
 
 struct allowed {
     int first, last;            // kernels
@@ -43,8 +57,9 @@ enum cost {
 };
 
 // `kernels` has a bit for each that may be chosen.
-C_LINKAGE struct plan pp_choose(const struct product *, size_t multiprocessors,
-                                unsigned kernels, unsigned pieces);
+C_LINKAGE struct plan pp_choose(const struct product *, size_t products,
+                                size_t multiprocessors, unsigned kernels,
+                                unsigned pieces);
 // For calibration: the plans that are expected to beat `microseconds`, as many
 // as there is room for, and how often a plan pays each cost.
 C_LINKAGE size_t pp_list_plans(struct plan *, size_t room,
@@ -54,4 +69,5 @@ C_LINKAGE void pp_count_costs(double *count, const struct product *,
                               double multiprocessors, const struct plan *);
 C_LINKAGE size_t pp_room_for_any_plan(const struct product *);
 C_LINKAGE pp_status pp_multiply_planned(const pp_gpu *, struct product,
-                                        struct allowed, struct plan *followed);
+                                        struct batch, struct allowed,
+                                        struct plan *followed);

@@ -14,9 +14,9 @@ __global__ void __launch_bounds__(THREADS, 1)
     // point a and b at term k of this thread's lines
     const float *a[ROWS], *b[COLUMNS];
     for (int r = 0; r < ROWS; r++)
-        a[r] = t.a.at(min(s.i + r * all.width, t.a.lines - 1), k);
+        a[r] = s.a.at(min(s.i + r * all.width, t.a.lines - 1), k);
     for (int c = 0; c < COLUMNS; c++)
-        b[c] = t.b.at(min(s.j + c, t.b.lines - 1), k);
+        b[c] = s.b.at(min(s.j + c, t.b.lines - 1), k);
     size_t a_step = (size_t)all.splits * t.a.term_step;
     size_t b_step = (size_t)all.splits * t.b.term_step;
     float sums[COLUMNS * ROWS] = {};

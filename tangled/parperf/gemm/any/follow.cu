@@ -23,22 +23,47 @@ static unsigned suited_to(const pp_call *call)
     return kernels;
 }
 
-static void in_pieces(pp_call *call, const product &g, const plan &p)
+static plan best_for(const product &g, const batch &all, size_t multiprocessors,
+                     unsigned kernels, unsigned pieces)
+{
+    plan each = pp_choose(&g, 1, multiprocessors, kernels, pieces);
+    if (all.count == 1)
+        return each;
+    kernels &= from_to(DIRECT, GROUPS - 1);
+    plan together = pp_choose(&g, all.count, multiprocessors, kernels, 0);
+    return together.kernel &&
+                   together.microseconds < each.microseconds * (double)all.count
+               ? together
+               : each;
+}
+
+static void in_pieces(pp_call *call, const product &g, const batch &all,
+                      const plan &p)
 {
     size_t bytes = p.pieces > 1 ? sizeof(float) * p.pieces * g.M * g.N : 0;
     float *partial = (float *)pp_work(call, bytes);
-    task t = {rows_of_a(g),      columns_of_b(g),
-              output_of(g),      g.K,
-              p.terms,           p.across,
-              (unsigned)p.tiles, (unsigned)p.tiles * p.pieces};
-    if (p.pieces > 1)
-        t.out = {partial, g.M, g.N, g.N, 1, 1, 0};
-    if (p.turned)
-        std::swap(t.a, t.b), t.out = t.out.turned();
+    task t = {rows_of_a(g),
+              columns_of_b(g),
+              output_of(g),
+              g.K,
+              p.terms,
+              p.across,
+              (unsigned)p.tiles,
+              (unsigned)p.tiles * p.pieces * p.products,
+              {0, all.a, all.b, all.c}};
+    if (p.pieces > 1) {
+        t.out = {partial, g.M, g.N, g.N, 1, 1, 0, NULL, false};
+        t.apart = {p.terms, 0, 0, (size_t)g.M * g.N};
+    }
+    if (p.turned) {
+        std::swap(t.a, t.b), std::swap(t.apart.a, t.apart.b);
+        t.out = t.out.turned();
+    }
     // launch the plan's kernel
-    thread_layout all = {p.width, p.splits, t.a.term_step == 1 ? 1 : p.width};
+    thread_layout layout = {p.width, p.splits,
+                            t.a.term_step == 1 ? 1 : p.width};
     if (p.kernel < SLICES)
-        pp_directly(call, p.kernel, t, all);
+        pp_directly(call, p.kernel, t, layout);
     else if (p.kernel < FUSED)
         pp_by_slices(call, p.kernel, t);
 #if HAVE_hopper
@@ -56,6 +81,8 @@ static void as_a_whole(pp_call *call, product g, int kernel)
                                 : pp_prepare(call, &g, bytes);
     if (kernel >= WARPS)
         g.transposed_a = g.transposed_b = false;
+    if (kernel >= WARPS && g.bias)
+        pp_add_all_but_terms(call, g), g.bias = NULL, g.beta = 1;
     if (kernel == PIPELINED)
         return pp_multiply_chosen(call, g);
     parts halves = pp_make_room(call, g, work);
@@ -65,15 +92,13 @@ static void as_a_whole(pp_call *call, product g, int kernel)
         pp_by_warps(call, halves), pp_finish(call, halves);
 #endif
 #if HAVE_hopper
-    if (kernel < WARPS) {
-        pp_by_groups_with(call, halves, kernel - GROUPS + 1);
-        pp_finish_in_thirds(call, halves);
-    }
+    if (kernel < WARPS)
+        pp_by_halves_or_thirds(call, halves, kernel - GROUPS + 1);
 #endif
 }
 
-pp_status pp_multiply_planned(const pp_gpu *gpu, product g, allowed only,
-                              plan *followed)
+pp_status pp_multiply_planned(const pp_gpu *gpu, product g, batch all,
+                              allowed only, plan *followed)
 {
     pp_call call = pp_begin(gpu);
     if (!pp_ok(&call))
@@ -81,13 +106,17 @@ pp_status pp_multiply_planned(const pp_gpu *gpu, product g, allowed only,
     unsigned kernels = suited_to(&call) & from_to(only.first, only.last);
     plan p = only.exactly
                  ? *only.exactly
-                 : pp_choose(&g, call.multiprocessors, kernels, only.pieces);
+                 : best_for(g, all, call.multiprocessors, kernels, only.pieces);
     if (!(kernels >> p.kernel & 1))
         return PP_UNSUPPORTED;
-    if (p.kernel < GROUPS)
-        in_pieces(&call, g, p);
-    else
-        as_a_whole(&call, g, p.kernel);
+    for (size_t e = 0; e < all.count && pp_ok(&call); e += p.products) {
+        pp_call each = call; // with working space of its own
+        if (p.kernel < GROUPS)
+            in_pieces(&each, nth_product(g, all, e), all, p);
+        else
+            as_a_whole(&each, nth_product(g, all, e), p.kernel);
+        call.status = pp_end(&each);
+    }
     *followed = p;
     return pp_end(&call);
 }

@@ -11,8 +11,9 @@ template <int COLUMNS, int DEPTH, int FIT> struct fusing {
     static constexpr int STAGE = B + bytes_of_slice<WIDE>;
     static constexpr int RING = STAGES * STAGE, STAGING = RING + 32 * STAGES;
     // registers for a thread
-    static constexpr int FETCHER = FIT == 2 ? 40 : 56, CUTTER = 56;
-    static constexpr int CONSUMER = FIT == 2 ? 80 : 200;
+    static constexpr int FETCHER = FIT == 2 ? 40 : 56;
+    static constexpr int CUTTER = WIDE == 128 ? 56 : 72;
+    static constexpr int CONSUMER = (512 / FIT - FETCHER - CUTTER) / 2;
 };
 
 template <typename T> struct place : cursor<T> {
@@ -42,27 +43,25 @@ __device__ void for_my_shares(const task &t, Work work)
         work(share(t, number, 128, T::WIDE));
 }
 
-template <typename T>
-__device__ void fetch_share(const task &t, const share &s, place<T> &at)
+template <typename T> __device__ void fetch_share(const share &s, place<T> &at)
 {
     for (unsigned k = s.first; k < s.end; k += SLICE, at.advance()) {
         wait(at.empty(), at.lap ^ 1);
-        fetch_slice<T::WIDE>(at.a() + T::B, t.b, s.j, k, s.end);
-        fetch_slice<128>(at.a() + T::A, t.a, s.i, k, s.end);
+        fetch_slice<T::WIDE>(at.a() + T::B, s.b, s.j, k, s.end);
+        fetch_slice<128>(at.a() + T::A, s.a, s.i, k, s.end);
         arrive_after_copies(at.full());
     }
 }
 
 template <typename T>
-__device__ void cut_share(const task &t, const share &s, place<T> &at,
-                          const char *ring)
+__device__ void cut_share(const share &s, place<T> &at, const char *ring)
 {
     int warp = (int)(threadIdx.x / 32 % 4), lane = (int)(threadIdx.x % 32);
     for (unsigned k = s.first; k < s.end; k += SLICE, at.advance()) {
         wait(at.full(), at.lap);
 #pragma unroll 1
         for (int y = 16 * warp; y < T::WIDE; y += 64) {
-            strip b = cut_strip<T::WIDE>(at.in(ring, T::B), t.b, y);
+            strip b = cut_strip<T::WIDE>(at.in(ring, T::B), s.b, y);
             // store the strip's thirds, swizzled
             int line = y + lane % 16;
 #pragma unroll
@@ -81,13 +80,13 @@ __device__ void cut_share(const task &t, const share &s, place<T> &at,
 }
 
 template <typename T>
-__device__ void consume(const task &t, const share &s, place<T> &at, char *ring)
+__device__ void consume(const share &s, place<T> &at, char *ring)
 {
     int warp = (int)(threadIdx.x / 32), y = 16 * warp;
     float total[T::WIDE / 2] = {}, fresh[T::WIDE / 2];
     for (unsigned k = s.first; k < s.end; k += SLICE, at.advance()) {
         wait(at.full(), at.lap);
-        strip a = cut_strip<128>(at.in(ring, T::A), t.a, y);
+        strip a = cut_strip<128>(at.in(ring, T::A), s.a, y);
         wait(at.cut(), at.lap);
         // multiply the strip by the cutter's thirds
         pin(a.third);
@@ -105,7 +104,7 @@ __device__ void consume(const task &t, const share &s, place<T> &at, char *ring)
         for (int e = 0; e < T::WIDE / 2; e++)
             total[e] += fresh[e];
     }
-    settle(total, t.a, t.b, s.i + y, s.j, s.first, s.end);
+    settle(total, s.a, s.b, s.i + y, s.j, s.first, s.end);
     store_strip(total, ((staging *)(ring + T::STAGING))[warp], s.out, s.i + y,
                 s.j);
 }
@@ -127,13 +126,13 @@ __global__ void __launch_bounds__(4 * 128, T::BLOCKS) fused(task t)
     int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
     if (group == 3) {
         keep_registers<T, T::FETCHER>();
-        for_my_shares<T>(t, [&](const share &s) { fetch_share(t, s, at); });
+        for_my_shares<T>(t, [&](const share &s) { fetch_share(s, at); });
     } else if (group == 2) {
         keep_registers<T, T::CUTTER>();
-        for_my_shares<T>(t, [&](const share &s) { cut_share(t, s, at, ring); });
+        for_my_shares<T>(t, [&](const share &s) { cut_share(s, at, ring); });
     } else {
         keep_registers<T, T::CONSUMER>();
-        for_my_shares<T>(t, [&](const share &s) { consume(t, s, at, ring); });
+        for_my_shares<T>(t, [&](const share &s) { consume(s, at, ring); });
     }
 }
 

@@ -11,19 +11,25 @@ struct task {
     unsigned K, terms;      // in the whole sum; in a piece
     unsigned across, tiles; // tiles in a row of the output; in all of it
     unsigned shares;        // tiles times pieces
+    struct {
+        unsigned terms;
+        size_t a, b, c;
+    } apart; // from a piece to the next
 };
 
 struct share {
     unsigned i, j, first, end; // the tile's corner; the piece's terms
+    factor a, b;
     output out;
 
     __device__ share(const task &t, unsigned number, int tall, int wide)
-        : out(t.out)
+        : a(t.a), b(t.b), out(t.out)
     {
         unsigned piece = number / t.tiles, tile = number % t.tiles;
         i = tile / t.across * tall, j = tile % t.across * wide;
-        first = piece * t.terms, end = min(first + t.terms, t.K);
-        out.c += (size_t)piece * out.rows * out.columns;
+        first = piece * t.apart.terms, end = min(first + t.terms, t.K);
+        a.x += piece * t.apart.a, b.x += piece * t.apart.b;
+        out.c += piece * t.apart.c;
     }
 };
 

@@ -54,8 +54,8 @@ template <typename S> __global__ void __launch_bounds__(256) by_slices(task t)
         unsigned later = step + S::STAGES - 1, k0 = s.first + later * SLICE;
         if (k0 < s.end) {
             slice_line *to = stages[later % S::STAGES];
-            copy_slice<S::TALL>(to, t.a, s.i, k0, s.end);
-            copy_slice<S::WIDE>(to + S::TALL, t.b, s.j, k0, s.end);
+            copy_slice<S::TALL>(to, s.a, s.i, k0, s.end);
+            copy_slice<S::WIDE>(to + S::TALL, s.b, s.j, k0, s.end);
         }
         __pipeline_commit();
         if (step >= 0) {

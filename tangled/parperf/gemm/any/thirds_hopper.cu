@@ -57,16 +57,35 @@ struct three_thirds {
         return !g.found->handed_over;
     }
 
-    template <int SUMS>
-    static __device__ void finish(float (&sums)[SUMS], const parts &g,
-                                  unsigned i, unsigned j)
+    static __device__ bool works_by_panels(const parts &g)
     {
-        settle(sums, g.a, g.b, i, j, 0, g.K);
+        return !is_mostly_unfit(g);
+    }
+
+    static __device__ bool wants(const parts &g, unsigned i, unsigned j)
+    {
+        unsigned any = 0;
+        for (unsigned row = i; row < i + 128; row += PANEL_ROWS)
+            any |= flags_of(g, row, j);
+        return any;
+    }
+
+    template <int SUMS>
+    static __device__ unsigned finish(float (&sums)[SUMS], const parts &g,
+                                      unsigned i, unsigned j, bool by_panels)
+    {
+        unsigned panels = by_panels ? flags_of(g, i, j) : ~0U;
+        if (panels)
+            settle(sums, g.a, g.b, i, j, 0, g.K);
+        return panels;
     }
 };
 
-void pp_finish_in_thirds(pp_call *call, const parts &g)
+void pp_by_halves_or_thirds(pp_call *call, const parts &given, int tile)
 {
+    parts g = given;
+    g.by_panels = true;
+    pp_by_groups_with(call, g, tile);
     launch_early(call, cut_both, 6 * call->multiprocessors, 32 * PIECES, 0, g);
     multiply_by_groups<tiling<three_thirds, 128, 128, 2>>(call, g);
 }

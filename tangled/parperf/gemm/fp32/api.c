@@ -10,9 +10,9 @@ bool pp_describe(struct product *g, bool transpose_a, bool transpose_b,
     if ((m | n | k | lda | ldb | ldc) > INT32_MAX)
         return false;
     k = alpha == 0 || m == 0 || n == 0 ? 0 : k;
-    *g =
-        (struct product){c,   a,   b,     m,    k,           n,           lda,
-                         ldb, ldc, alpha, beta, transpose_a, transpose_b, NULL};
+    *g = (struct product){c,    a,           b,           m,    k,
+                          n,    lda,         ldb,         ldc,  alpha,
+                          beta, transpose_a, transpose_b, NULL, NULL};
     return pp_is_matrix(a, 4, transpose_a ? k : m, transpose_a ? m : k, lda) &&
            pp_is_matrix(b, 4, transpose_b ? n : k, transpose_b ? k : n, ldb) &&
            pp_is_matrix(c, 4, m, n, ldc);

@@ -59,7 +59,13 @@ static __global__ void no_terms(product g)
     size_t e = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     float *c = g.c + e / g.N * g.ldc + e % g.N;
     if (e / g.N < g.M)
-        *c = g.beta == 0 ? 0 : g.beta * *c;
+        *c =
+            (g.beta == 0 ? 0 : g.beta * *c) + (g.bias ? g.bias[e % g.N] : -0.F);
+}
+
+void pp_add_all_but_terms(pp_call *call, const product &g)
+{
+    pp_launch(call, no_terms, tiles_in((size_t)g.M * g.N, 256), 256, 0, g);
 }
 
 pp_status pp_multiply_fp32(const pp_gpu *gpu, product g)
@@ -68,7 +74,7 @@ pp_status pp_multiply_fp32(const pp_gpu *gpu, product g)
     pp_prepare(&call, &g, 0);
     if (g.K)
         pp_multiply_chosen(&call, g);
-    else if (pp_ok(&call))
-        pp_launch(&call, no_terms, tiles_in((size_t)g.M * g.N, 256), 256, 0, g);
+    else
+        pp_add_all_but_terms(&call, g);
     return pp_end(&call);
 }

@@ -11,6 +11,7 @@ struct product {
     float alpha, beta;
     bool transposed_a, transposed_b;
     const unsigned *wanted; // NULL, or a flag in the GPU's memory
+    const float *bias;      // NULL, or a row to add to each of C's
 };
 
 enum { BLOCK_ROWS = 96, BLOCK_TERMS = 512, BLOCK_COLUMNS = 256 };

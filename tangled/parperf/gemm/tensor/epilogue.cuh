@@ -17,11 +17,14 @@ static __device__ inline unsigned column_of(int e)
 
 template <int SUMS>
 __device__ void store_strip(const float (&sums)[SUMS], staging &mine,
-                            const output &out, unsigned i, unsigned j)
+                            const output &out, unsigned i, unsigned j,
+                            unsigned panels = ~0U)
 {
     unsigned lane = threadIdx.x % 32;
 #pragma unroll
     for (int s = 0; s < SUMS; s += 16, j += 32) {
+        if (!(panels >> s / 32 & 1))
+            continue;
         __syncwarp();
         for (int e = 0; e < 16; e += 2)
             *(float2 *)&mine[row_of(e)][column_of(e)] =

@@ -36,10 +36,12 @@ struct output {
     float *c;
     unsigned rows, columns, down, across;
     float alpha, beta;
+    const float *bias;
+    bool is_turned; // then the bias has a number for each row, not each column
 
     __host__ __device__ output turned() const
     {
-        return {c, columns, rows, across, down, alpha, beta};
+        return {c, columns, rows, across, down, alpha, beta, bias, !is_turned};
     }
 
     // put some sums in a column
@@ -50,8 +52,13 @@ struct output {
         float *to = c + (size_t)i * down + (size_t)j * across;
         size_t step = (size_t)apart * down;
         int left = j < columns ? (int)(rows - i) : 0;
+        // Adding -0 changes no number, not even -0.
+        float added = bias && !is_turned && left > 0 ? __ldg(bias + j) : -0.F;
         for (float &each : x)
-            each *= alpha;
+            each = fmaf(each, alpha, added);
+        if (bias && is_turned)
+            for (int e = 0; e < N; e++)
+                x[e] += e * apart < left ? __ldg(bias + (i + e * apart)) : 0;
         if (float *old = to; beta != 0)
             for (int e = 0; e < N; e++, move_on(old, step))
                 x[e] += e * apart < left ? beta * *old : 0;
@@ -63,5 +70,5 @@ struct output {
 
 ANYWHERE output output_of(const product &g)
 {
-    return {g.c, g.M, g.N, g.ldc, 1, g.alpha, g.beta};
+    return {g.c, g.M, g.N, g.ldc, 1, g.alpha, g.beta, g.bias, false};
 }

@@ -6,7 +6,7 @@
 #include "parperf/ptx/registers.cuh"
 #include "parperf/ptx/tma.cuh"
 #include "parperf/ptx/wgmma.cuh"
-#include "parperf/gemm/tensor/parts.cuh"
+#include "parperf/gemm/tensor/proofs.cuh"
 
 template <typename Method, int ROWS, int COLUMNS, int DEPTH>
 struct tiling : Method {
@@ -42,13 +42,14 @@ template <typename T> struct cursor {
 };
 
 template <typename T, typename Work>
-__device__ void for_my_tiles(const parts &g, Work work)
+__device__ void for_my_tiles(const parts &g, bool by_panels, Work work)
 {
     unsigned down = (g.a.lines - 1) / T::TALL + 1;
     unsigned across = (g.b.lines - 1) / T::WIDE + 1;
     for (unsigned t = blockIdx.x; t < down * across; t += gridDim.x) {
         uint2 tile = tile_in_bands(t, down, across, 1024 / T::TALL);
-        work(tile.y * T::TALL, tile.x * T::WIDE);
+        if (!by_panels || T::wants(g, tile.y * T::TALL, tile.x * T::WIDE))
+            work(tile.y * T::TALL, tile.x * T::WIDE);
     }
 }
 
@@ -61,6 +62,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
     await_earlier_kernel();
     if (T::declines(g))
         return;
+    bool by_panels = T::works_by_panels(g);
     cursor<T> at{(unsigned)__cvta_generic_to_shared(ring)};
     // set up the barriers
     if (threadIdx.x == 0) {
@@ -75,7 +77,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
     if (group == 2) {
         give_up_registers<40>();
         if (threadIdx.x % 128 == 0)
-            for_my_tiles<T>(g, [&](unsigned i0, unsigned j0) {
+            for_my_tiles<T>(g, by_panels, [&](unsigned i0, unsigned j0) {
                 // produce one tile's stages
                 for (int step = 0; step < steps; step++, at.advance()) {
                     wait(at.empty(), at.lap ^ 1);
@@ -92,7 +94,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
     } else {
         take_registers<232>();
         unsigned y = group * 64 * T::STRIPS;
-        for_my_tiles<T>(g, [&](unsigned i0, unsigned j0) {
+        for_my_tiles<T>(g, by_panels, [&](unsigned i0, unsigned j0) {
             // consume them
             float total[T::STRIPS][T::SUMS] = {}, fresh[T::SUMS];
             for (int step = 0; step < steps; step++, at.advance()) {
@@ -113,8 +115,10 @@ __global__ void __launch_bounds__(3 * 128, 1)
 #pragma unroll
             for (int strip = 0; strip < T::STRIPS; strip++) {
                 unsigned i = i0 + y + 64 * strip + threadIdx.x / 32 % 4 * 16;
-                T::finish(total[strip], g, i, j0);
-                store_strip(total[strip], mine, output_of(g.whole), i, j0);
+                if (unsigned panels =
+                        T::finish(total[strip], g, i, j0, by_panels))
+                    store_strip(total[strip], mine, output_of(g.whole), i, j0,
+                                panels);
             }
         });
     }

@@ -6,14 +6,21 @@
 enum { STEP = 64 };       // terms
 enum { LINE = 2 * STEP }; // bytes of one line in one k-tile
 enum { PIECES = LINE / 16 };
+enum { PANEL_ROWS = 16, PANEL_COLUMNS = 64 }; // of C
 
-struct census {
-    unsigned broken, tiny, few, weakness[2], handed_over;
+struct tally { // of one line
+    unsigned top, large, tiny, nonzero;
 };
 
-// Each line has a shift, and room for three k-tiles in each step.
+struct census {
+    unsigned infinite, tiny, few, weakness[2], unfit[2], handed_over;
+};
+
+// Each line has a shift, a threshold, and room for three k-tiles in each step.
+// Each panel has a flag.
 static inline size_t bytes_of_parts(size_t M, size_t K, size_t N)
 {
-    size_t line = 3 * tiles_in(K, STEP) * LINE + sizeof(int);
-    return (M + N) * line + sizeof(struct census);
+    size_t line = 3 * tiles_in(K, STEP) * LINE + sizeof(int) + sizeof(float);
+    size_t panels = tiles_in(M, PANEL_ROWS) * tiles_in(N, PANEL_COLUMNS);
+    return (M + N) * line + sizeof(struct census) + panels;
 }

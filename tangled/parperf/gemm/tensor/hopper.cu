@@ -24,14 +24,34 @@ struct two_halves {
     // what else the kernel asks of a method
     static __device__ bool declines(const parts &g)
     {
-        return hand_over(g);
+        return (!g.by_panels || is_mostly_unfit(g)) && hand_over(g);
+    }
+
+    static __device__ bool works_by_panels(const parts &g)
+    {
+        return is_outside(g);
+    }
+
+    static __device__ bool wants(const parts &, unsigned, unsigned)
+    {
+        return true;
     }
 
     template <int SUMS>
-    static __device__ void finish(float (&sums)[SUMS], const parts &g,
-                                  unsigned i, unsigned j)
+    static __device__ unsigned finish(float (&sums)[SUMS], const parts &g,
+                                      unsigned i, unsigned j, bool by_panels)
     {
+        uint64_t bits = 0;
+        asm volatile(""
+                     : "+r"(j)); // or the columns' shifts are kept in registers
+        if (__builtin_expect(by_panels, false))
+            bits = doubtful(sums, g, i, j);
         unscale(sums, g, i, j);
+        if (__builtin_expect(!by_panels, true))
+            return ~0U;
+        bool settled = settle_doubts(sums, bits, g, i, j);
+        set_flags(g, i, j, SUMS / 32, !settled);
+        return settled ? ~0U : 0;
     }
 };
 
@@ -58,10 +78,10 @@ void pp_by_groups_with(pp_call *call, const parts &g, int tile)
     void (*const each[])(pp_call *, const parts &) = {
         multiply_by_groups<large_tile>, multiply_by_groups<middle_tile>,
         multiply_by_groups<small_tile>};
-    each[tile - 1](call, g);
+    each[(tile ? tile : best_tile(call, g)) - 1](call, g);
 }
 
 void pp_by_groups(pp_call *call, const parts &g)
 {
-    pp_by_groups_with(call, g, best_tile(call, g));
+    pp_by_groups_with(call, g, 0);
 }

@@ -7,6 +7,7 @@
 struct side : factor {
     uint4 *k_tiles;
     int *shifts;
+    float *thresholds;
 
     __device__ uint4 *row(size_t k_tile, size_t line) const
     {
@@ -20,6 +21,8 @@ struct parts {
     unsigned K;
     size_t steps;
     census *found;
+    bool *redo;     // for each panel, by rows
+    bool by_panels; // will those flags be used?
 };
 
 // The steps of a product, in order. Only one of the middle three is taken.
@@ -29,7 +32,8 @@ void pp_by_warps(pp_call *, const parts &);
 void pp_by_groups(pp_call *, const parts &);
 void pp_by_groups_with(pp_call *, const parts &, int tile);
 void pp_finish(pp_call *, const parts &);
-void pp_finish_in_thirds(pp_call *, const parts &); // on Hopper
+// On Hopper this takes the place of the last two. Tile 0 is the best.
+void pp_by_halves_or_thirds(pp_call *, const parts &, int tile);
 bool pp_has_mma(); // was pp_by_warps compiled for sm_80 or later?
 
 static __device__ inline float power_of_two(int e) // 0 if e is -127
@@ -43,13 +47,18 @@ static __device__ inline float unscaled(float sum, int shifts)
     return sum * power_of_two(-first) * power_of_two(first - shifts);
 }
 
+static __device__ inline bool is_outside(const parts &g)
+{
+    const census *f = g.found;
+    bool thin = (size_t)f->weakness[0] + f->weakness[1] > g.K;
+    return g.K < 128 || f->few || f->infinite || (f->tiny && thin);
+}
+
 static __device__ inline bool hand_over(const parts &g)
 {
-    census *f = g.found;
-    bool thin = (size_t)f->weakness[0] + f->weakness[1] > g.K;
-    bool outside = g.K < 128 || f->few || f->broken || (f->tiny && thin);
+    bool outside = is_outside(g);
     if (outside && threadIdx.x == 0)
-        f->handed_over = 1;
+        g.found->handed_over = 1;
     return outside;
 }
 

@@ -30,12 +30,14 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
     size_t each = 3 * steps * PIECES; // pieces for one line
     uint4 *k_tiles = (uint4 *)work;
     int *shifts = (int *)(k_tiles + (M + N) * each);
-    census *found = (census *)(shifts + M + N);
+    float *thresholds = (float *)(shifts + M + N);
+    census *found = (census *)(thresholds + M + N);
     if (pp_ok(call))
         pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
-    side a = {rows_of_a(whole), k_tiles, shifts};
-    side b = {columns_of_b(whole), k_tiles + M * each, shifts + M};
-    return {a, b, whole, whole.K, steps, found};
+    side a = {rows_of_a(whole), k_tiles, shifts, thresholds};
+    side b = {columns_of_b(whole), k_tiles + M * each, shifts + M,
+              thresholds + M};
+    return {a, b, whole, whole.K, steps, found, (bool *)(found + 1), false};
 }
 
 void pp_split(pp_call *call, const parts &g)

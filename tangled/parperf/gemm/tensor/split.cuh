@@ -1,8 +1,7 @@
 // Tangled from the chapter tensor-gemm; edit that.
 // Scaling the matrices, and writing them in a tensor core's format.
 #pragma once
-#include "parperf/gemm/tensor/parts.cuh"
-#include <math.h>
+#include "parperf/gemm/tensor/thresholds.cuh"
 
 constexpr int SPLITTERS = 512; // threads in a block
 
@@ -15,10 +14,6 @@ template <bool COLUMNS> struct team {
 };
 using rows = team<false>;
 using columns = team<true>;
-
-struct tally { // of one line
-    unsigned top, large, tiny;
-};
 
 template <typename Team>
 __device__ void read_sixteen(float *x, const float *line, size_t stride,
@@ -63,7 +58,7 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
     // find the shift from the bits of the largest element, top
     int shift = min(14 + 127 - (int)(top >> 23), 127);
     float scale = power_of_two(shift);
-    unsigned large = 0, tiny = 0;
+    unsigned large = 0, tiny = 0, nonzero = 0;
     for (unsigned turn = turns; turn-- > 0;) {
         unsigned k = first + turn * Team::TURN;
         if (turn + 1 < turns)
@@ -74,6 +69,7 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
             y *= scale;
             large += fabsf(y) >= 0x1p6F;
             tiny += !zero && fabsf(y) < 0x1p-3F;
+            nonzero += !zero;
         }
 #pragma unroll
         for (int e = 0; e < 16; e += Team::RUN, k += Team::JUMP)
@@ -83,19 +79,22 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
     // add this line to the census
     tally &all = tallies[mine];
     atomicAdd(&all.large, large);
+    atomicAdd(&all.nonzero, nonzero);
     if (tiny)
         atomicAdd(&all.tiny, tiny);
     __syncthreads();
     if (first == 0 && line < s.lines) {
         s.shifts[line] = shift;
-        if (all.tiny)
-            g.found->tiny = 1;
-        if (top >= (unsigned)__float_as_int(INFINITY))
-            g.found->broken = 1;
-        if (top && all.large < 16)
-            g.found->few = 1;
-        if (top)
+        s.thresholds[line] = threshold_of(all, g, of_b);
+        if (top == INFINITE_BITS)
+            g.found->infinite = 1;
+        if (top > 0 && top < INFINITE_BITS) {
+            if (all.tiny)
+                g.found->tiny = 1;
+            if (all.large < 16)
+                g.found->few = 1;
             atomicMax(&g.found->weakness[of_b], g.K - all.large + all.tiny);
+        }
     }
 }
 
