@@ -4,7 +4,7 @@ part(x, y, w, ink, name) = box(x, y, w, 2, ink) . \
     sprintf("; set label '%s' at %f, %f center", name, x + w / 2.0, y + 1)
 eval part(0, 5, 9, pale_blue, "is its sum large?")
 eval part(13, 5, 9, pale_blue, "audit: is S large?")
-eval part(26, 5, 9, pale_blue, "few such in its strip?")
+eval part(26, 5, 9, pale_blue, "few such nearby?")
 eval part(39, 5, 8, pale_orange, "redo it in thirds")
 eval part(0, 0, 22, pale_orange, "keep what the halves gave")
 eval part(26, 0, 9, pale_orange, "repair it in FP32")

@@ -210,7 +210,7 @@ def test_counts_are_the_same_here_as_on_the_reference_machine(project):
 
 
 def test_a_card_without_hoppers_instructions_skips_those_rungs():
-    for card, skipped in [("t4", 6), ("a100", 3), ("h100", 0 if HAS_HOPPER else 3)]:
+    for card, skipped in [("t4", 7), ("a100", 4), ("h100", 0 if HAS_HOPPER else 4)]:
         listed = run(BUILD / "sim/tensor-gemm", "--card", card, "--list").stdout
         assert listed.count("[skipped") - listed.count("no cublas]") == skipped
     assert "not 'gtx'" in complaint(run(BUILD / "sim/julia", "--card", "gtx", status=2))

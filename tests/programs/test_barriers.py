@@ -15,6 +15,7 @@ PROGRAM_OF = {"any-shape": "tensor-gemm"}
 BORROWS_FROM = {
     "any-shape": ["sgemm", "tensor-gemm"],
     "sort": ["scan"],
+    "tensor-gemm": ["any-shape"],
     "flash-attention": ["tensor-gemm", "parperf"],
 }
 
