@@ -29,6 +29,15 @@ def family(rows: Rows) -> str:
     return FAMILIES[int(rows.gpu_chosen.used) - 1]
 
 
+VERDICTS = ["Census alone", "`pp_sgemm`", "Error", "cuBLAS's", "Worst", "cuBLAS's"]
+
+
+def verdicts(s: Rows) -> tuple[object, ...]:
+    speeds = times(speed(s, "gpu_hopper")), times(speed(s))
+    both = s.gpu_library, s.gpu_cublas
+    return *speeds, *(r.error for r in both), *(f"{r.worst:.1f}" for r in both)
+
+
 # Random shapes
 sweep = results("tensor-gemm/random")
 of_size = {rows.size: rows for rows in sweep.by("size")}
@@ -113,19 +122,8 @@ thirds_as_predicted = claim(0.85 < identity.gpu_library.seconds / thirds_time < 
 inputs_table = table(
     "inputs",
     inputs,
-    ["Input", "Census alone", "`pp_sgemm`", "Error", "cuBLAS's", "Worst", "cuBLAS's"],
-    [
-        (
-            f"`{s.first.inputs}`",
-            times(speed(s, "gpu_hopper")),
-            times(speed(s)),
-            s.gpu_library.error,
-            s.gpu_cublas.error,
-            f"{s.gpu_library.worst:.1f}",
-            f"{s.gpu_cublas.worst:.1f}",
-        )
-        for s in everyday
-    ],
+    ["Input", *VERDICTS],
+    [(f"`{s.first.inputs}`", *verdicts(s)) for s in everyday],
 )
 least_everyday_speed = times(min(map(speed, everyday)))
 everyday_is_fast_and_accurate = claim(
@@ -145,19 +143,8 @@ up, down, gram = (
 real_table = table(
     "real",
     real,
-    [SHAPE, "Census alone", "`pp_sgemm`", "Error", "cuBLAS's", "Worst", "cuBLAS's"],
-    [
-        (
-            s.size,
-            times(speed(s, "gpu_hopper")),
-            times(speed(s)),
-            s.gpu_library.error,
-            s.gpu_cublas.error,
-            f"{s.gpu_library.worst:.1f}",
-            f"{s.gpu_cublas.worst:.1f}",
-        )
-        for s in (up, down, gram)
-    ],
+    [SHAPE, *VERDICTS],
+    [(s.size, *verdicts(s)) for s in (up, down, gram)],
 )
 census_refuses_real = claim(all(s.gpu_hopper.handed_over for s in (up, down, gram)))
 first_real_speed, second_real_speed = times(speed(up)), times(speed(down))
