@@ -267,6 +267,7 @@ int main(int argc, char **argv)
     };
     for (batched g : batches)
         try_batch(g);
+    try_batch({701, 703, 641, 1, true, false, false, 2}); // the largest kernels
     try_mixed_ranges(701, 703, 641);
     try_identity(3, 200), try_identity(70, 130);
     try_specials(3, 5, 900), try_specials(150, 140, 130);
