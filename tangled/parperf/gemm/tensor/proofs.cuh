@@ -66,7 +66,7 @@ static __device__ inline bool passes_audit(const parts &g, uint2 at)
         float mine = 0;
 #pragma unroll
         for (int e = 0; e < 4; e++) {
-            size_t step = first + 4 * e + threadIdx.x % 32 / PIECES;
+            size_t step = first + 4UL * e + threadIdx.x % 32 / PIECES;
             size_t high = 2 * min(step, g.steps - 1),
                    piece = threadIdx.x % PIECES;
             float eight = add_magnitudes(g.a.row(high, at.y)[piece],
@@ -100,7 +100,7 @@ template <int SUMS>
 __device__ bool settle_doubts(float (&sums)[SUMS], uint64_t bits,
                               const parts &g, unsigned i, unsigned j)
 {
-    if (__reduce_add_sync(~0U, __popcll(bits)) > 2 * (int)spare_units(g))
+    if (sum_for_all((float)__popcll(bits)) > 2 * (float)spare_units(g))
         return false;
     uint64_t failed = 0;
     for (int failures = 0; __any_sync(~0U, bits != 0);) {
