@@ -80,6 +80,15 @@ def test_nan_needs_no_hand_over_and_what_is_not_proved_gets_one():
     assert [note(row, "handed_over") for row in found] == [0, 0, 1, 1, 1, 1]
 
 
+@on_hopper
+def test_an_identity_is_exact_among_many_rows_of_zeros(tmp_path):
+    (tmp_path / "a").write_text("300 130\n1" + " 0" * (300 * 130 - 1))
+    (tmp_path / "b").write_text("1 3\n0.33333334 0.14285715 0.70710677\n")
+    files = ["--a", tmp_path / "a", "--b", tmp_path / "b"]
+    (row,) = checked("--rung", "gpu_witnessed", *files, "--size", "300x130x9")
+    assert float(row["error"]) == 0
+
+
 @pytest.mark.parametrize("kernel", [4, 7, pytest.param(9, marks=on_hopper)])
 def test_one_launch_does_a_batch(kernel):
     checked(*forced(kernel), "--batch", "3", "--size", "131x70x37")

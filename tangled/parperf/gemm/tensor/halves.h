@@ -13,7 +13,7 @@ struct tally { // of one line
 };
 
 struct census {
-    unsigned infinite, tiny, few, weakness[2], unfit[2], handed_over;
+    unsigned infinite, tiny, few, weakness[2], unfit[2], empty[2], handed_over;
 };
 
 // Each line has a shift, a threshold, and room for three k-tiles in each step.

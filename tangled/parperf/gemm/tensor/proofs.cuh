@@ -120,8 +120,9 @@ __device__ bool settle_doubts(float (&sums)[SUMS], uint64_t bits,
 
 static __device__ inline bool is_mostly_unfit(const parts &g)
 {
-    return g.found->unfit[0] > g.a.lines / 256 ||
-           g.found->unfit[1] > g.b.lines / 256;
+    const census *f = g.found;
+    return f->unfit[0] > (g.a.lines - f->empty[0]) / 256 ||
+           f->unfit[1] > (g.b.lines - f->empty[1]) / 256;
 }
 
 static __device__ inline bool *flag_of(const parts &g, unsigned i, unsigned j)

@@ -14,6 +14,8 @@ constexpr unsigned INFINITE_BITS = 0x7f800000; // a NaN's are more
 static __device__ inline float threshold_of(const tally &t, const parts &g,
                                             bool of_b)
 {
+    if (t.top == 0)
+        atomicAdd(&g.found->empty[of_b], 1);
     if (t.top == 0 || t.top > INFINITE_BITS)
         return -INFINITY;
     if (t.top == INFINITE_BITS || t.nonzero < 16)
