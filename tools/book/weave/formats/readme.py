@@ -24,6 +24,7 @@ def write_headlines(book: list[Chapter]) -> None:
     every = [line for chapter in book for line in chapter.headlines]
     for h in sorted(every, key=lambda h: h.ours.seconds / h.peer.seconds):
         ratio = text.times(h.peer.seconds / h.ours.seconds)
+        ratio += "\\*" if h.ours.stale else ""
         spreads = f"{h.ours.spread}, {h.peer.spread}"
         lines.append(
             f"| {h.problem} | {h.ours.size} | {ratio} | {spreads} | {h.against} |"
