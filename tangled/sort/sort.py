@@ -88,12 +88,24 @@ pairs_table = table(
         for each in pairs.by("values")
     ],
 )
-thousand = pairs.where(values=0).smallest
-tiny = times(lead(thousand))
-tiny_sorts_lose = claim(lead(thousand) < 0.5)
 long_pairs = pairs.where(values=4).largest
 pairs_tie = claim(lead(long_pairs) < 1.05)
 worst = min(lead(g) for each in pairs.by("values") for g in each.by("size"))
+
+# Short arrays
+short = results("short")
+short_table = table(
+    "short",
+    short,
+    ["Keys", "`gpu_library`", "CUB", "Ratio"],
+    [
+        (f"{g.first.dims[0]:,}", g.gpu_library.seconds, g.gpu_cub.seconds, times(lead(g)))
+        for g in short.by("size")
+    ],
+)
+thousand = short.where(size="1000")
+least_short = times(min(map(lead, short.by("size"))))
+short_sorts_hold = claim(min(map(lead, short.by("size"))) > 0.9)
 
 # For the README
 readme = headline(
@@ -101,5 +113,5 @@ readme = headline(
     gpu.gpu_library,
     gpu.gpu_cub,
     f"CUB. With values of 4 bytes we have {times(lead(long_pairs))}, "
-    f"and our worst, on a short array, is {times(worst)}",
+    f"and our worst is {times(worst)}",
 )

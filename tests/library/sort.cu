@@ -61,13 +61,16 @@ int main(int argc, char **argv)
 {
     in_two_threads([](cudaStream_t stream, int number) {
         for (pp_key type : {PP_UNSIGNED, PP_SIGNED, PP_FLOAT})
-            try_sort<uint32_t>(6143 + type, {type, number == 1, 0}, stream);
+            for (size_t n : {1023, 8193}) // by ranks, and in small tiles
+                try_sort<uint32_t>(n + type, {type, number == 1, 0}, stream);
         for (int bits : {1, 9, 24})
-            try_sort<uint64_t>(4096 + number, {PP_UNSIGNED, number == 1, bits},
+            try_sort<uint64_t>(12288 + number, {PP_UNSIGNED, number == 1, bits},
                                stream);
         try_sort<uint64_t>(number, {}, stream);
     });
-    // Enough for the large tiles of pairs, on the simulator's small cards.
+    try_sort<uint64_t>(8192, {PP_UNSIGNED, true, 9}, nullptr);
+    // Enough for the larger tiles, on the simulator's small cards.
+    try_sort<uint32_t>(18433, {PP_FLOAT, true, 0}, nullptr);
     try_sort<uint32_t>(50001, {PP_UNSIGNED, false, 8}, nullptr);
     try_sort<uint64_t>(33001, {PP_UNSIGNED, false, 8}, nullptr);
     if (large_wanted(argc, argv)) {
@@ -88,7 +91,8 @@ int main(int argc, char **argv)
     EXPECT(pp_sort_pairs(nullptr, nullptr, 3, x.data, y.data, 2, x.data,
                          y.data) == PP_BAD_ARGUMENT,
            "values of two bytes");
-    EXPECT(pp_sort(&cramped, nullptr, 3, x.data, y.data) == PP_SMALL_WORK, "1");
+    on_gpu<uint32_t> many(words(9000), 0), sorted(words(9000), 0);
+    EXPECT(pp_sort(&cramped, nullptr, 9000, many.data, sorted.data) == PP_SMALL_WORK, "one byte");
     EXPECT(y.fetch() == words({7, 7, 7}), "a refusal wrote something");
     SUCCEEDS(pp_sort(nullptr, nullptr, 3, x.data, y.data));
     EXPECT(y.fetch() == words({1, 2, 3}), "with no order");
