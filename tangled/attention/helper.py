@@ -3,12 +3,14 @@
 
 from __future__ import annotations
 
-import importlib.util
 import socket
 import sys
 import time
 import warnings
 from typing import Any
+
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 link = socket.socket(fileno=sys.stdin.fileno()).makefile("rwb")
 
@@ -18,14 +20,6 @@ def say(line: object, data: Any = b"") -> None:
     link.write(data)
     link.flush()
 
-
-say("found" if importlib.util.find_spec("torch") else "absent")
-request = link.readline()
-if not request:
-    sys.exit()
-
-import torch  # noqa: E402 (it takes seconds, so only once there is work)
-from torch.nn.attention import SDPBackend, sdpa_kernel  # noqa: E402
 
 TYPES = {2: torch.float16, 4: torch.float32, 8: torch.float64}
 FUSED = ["CUDNN_ATTENTION", "FLASH_ATTENTION", "EFFICIENT_ATTENTION", "MATH"]
@@ -127,4 +121,4 @@ def serve(line: bytes) -> None:
         line = link.readline()
 
 
-serve(request)
+serve(link.readline())
