@@ -4,7 +4,8 @@
 #include <string.h>
 
 // The bits of a rung's kind.
-enum { TURNS = 1, REPEATS = 2, LONG_SUMS = 4, ONE_ROW = 8 };
+enum { TURNS = 1, REPEATS = 2, LONG_SUMS = 4, ONE_ROW = 8, ORDINARY = 16 };
+const char *triton_obstacle(void);
 #define RUNG_LIST "tensor-gemm/rungs.def"
 #include "harness/table.h"
 
@@ -18,6 +19,9 @@ static const char *declines(const struct rung *rung, const size_t *size)
     bool infinite = kind_of_input && strstr(kind_of_input, "infinite");
     if (copies && (!(rung->kind & TURNS) || turned || infinite))
         return "it has no --batch with these options";
+    bool usual = !kind_of_input || strcmp(kind_of_input, "signed") == 0;
+    if (rung->kind & ORDINARY && (!usual || only_checking()))
+        return "it is run, and checked, only when timing ordinary input";
     if (rung->kind & ONE_ROW && size[0] > 1)
         return "it multiplies only a single row";
     bool too_short = rung->kind & LONG_SUMS && size[1] < FEWEST_FUSED_TERMS;

@@ -26,11 +26,15 @@ library_over_cublas = over(gpu.gpu_library, gpu)
 error_is_smaller_by = times(gpu.gpu_cublas.error / gpu.gpu_hopper.error)
 more_accurate_than_cublas = claim(gpu.gpu_hopper.error < gpu.gpu_cublas.error)
 LATER = ["gpu_witnessed", "gpu_direct", "gpu_slices", "gpu_fused", "gpu_plan"]
-LATER += ["gpu_rival", "gpu_chosen"]
+LATER += ["gpu_rival", "gpu_chosen", "gpu_whole_tiles"]
 shown = Rows([r for r in gpu if r.rung not in [*LATER, "gpu_split_alone"]])
 ladder_figure = bars("ladder", shown)
 ladder_table = ladder("gpu", shown)
 ceiling_over_cublas = times(gpu.gpu_three_products.rate / gpu.gpu_cublas.rate)
+
+tf32x3_over_cublas = over(gpu.gpu_tf32x3, gpu)
+over_tf32x3 = times(gpu.gpu_library.rate / gpu.gpu_tf32x3.rate)
+tf32x3_is_slower = claim(gpu.gpu_library.rate > 1.3 * gpu.gpu_tf32x3.rate)
 
 # The split
 moved = 8 * (gpu.first.dims[0] + gpu.first.dims[2]) * gpu.first.dims[1]
@@ -41,6 +45,21 @@ split_of_products = percent(
     gpu.gpu_split_alone.seconds / gpu.gpu_three_products.seconds
 )
 spelled_out_is_accurate = claim(gpu.gpu_spelled_out.error < gpu.gpu_cublas.error / 2)
+
+# The last wave
+waves = results("waves")
+waves_table = table(
+    "waves",
+    waves,
+    ["Size", "`gpu_whole_tiles`", "`gpu_hopper`", "cuBLAS"],
+    [
+        (s.size, s.gpu_whole_tiles.seconds, s.gpu_hopper.seconds, s.gpu_cublas.seconds)
+        for s in waves.by("size")
+    ],
+)
+cut = waves.where(size="768x8192x3072")
+wave_gain = times(cut.gpu_whole_tiles.seconds / cut.gpu_hopper.seconds)
+last_wave_pays = claim(cut.gpu_whole_tiles.seconds > 1.15 * cut.gpu_hopper.seconds)
 
 # The tensor cores of any GPU
 tf32_over_cublas = over(gpu.gpu_tf32, gpu)
