@@ -28,7 +28,7 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
 {
     size_t M = whole.M, N = whole.N, steps = tiles_in(whole.K, STEP);
     size_t each = 3 * steps * PIECES; // pieces for one line
-    uint4 *k_tiles = (uint4 *)work;
+    uint4 *k_tiles = (uint4 *)(work + bytes_of_pieces(M, whole.K, N));
     int *shifts = (int *)(k_tiles + (M + N) * each);
     float *thresholds = (float *)(shifts + M + N);
     census *found = (census *)(thresholds + M + N);
@@ -37,7 +37,7 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
     side a = {rows_of_a(whole), k_tiles, shifts, thresholds};
     side b = {columns_of_b(whole), k_tiles + M * each, shifts + M,
               thresholds + M};
-    return {a, b, whole, whole.K, steps, found, (bool *)(found + 1), false};
+    return {a, b, whole, whole.K, steps, found, (bool *)(found + 1), false, (float4 *)work, MOST_PIECES};
 }
 
 void pp_split(pp_call *call, const parts &g)
@@ -49,5 +49,5 @@ void pp_finish(pp_call *call, const parts &g)
 {
     product whole = g.whole;
     whole.wanted = &g.found->handed_over;
-    pp_multiply_chosen(call, whole);
+    pp_multiply_biased(call, whole);
 }

@@ -1,69 +1,67 @@
 // Tangled from the chapter tensor-gemm; edit that.
 // Scaling the matrices, and writing them in a tensor core's format.
 #pragma once
+#include "parperf/gemm/tensor/teams.cuh"
 #include "parperf/gemm/tensor/thresholds.cuh"
 
-constexpr int SPLITTERS = 512; // threads in a block
-
-template <bool COLUMNS> struct team {
-    static constexpr int STRIDED = COLUMNS, LINES = COLUMNS ? 8 : 4;
-    static constexpr int RUN = COLUMNS ? 8 : 4; // adjacent terms
-    static constexpr int ACROSS = COLUMNS ? 4 : SPLITTERS / LINES; // threads
-    static constexpr int JUMP = SPLITTERS / LINES * RUN; // to its next run
-    static constexpr int TURN = 16 / RUN * JUMP;
-};
-using rows = team<false>;
-using columns = team<true>;
-
 template <typename Team>
-__device__ void read_sixteen(float *x, const float *line, size_t stride,
-                             unsigned k0, unsigned K)
+__device__ void read_held(float *x, Team team, const float *line,
+                          unsigned stride, unsigned k, unsigned K)
 {
-    auto place = [](int e) {
-        return e / Team::RUN * Team::JUMP + e % Team::RUN;
-    };
-    const float *from = line + k0 * stride;
-    if (k0 + place(15) < K)
-        for (int e = 0; e < 16; e++)
-            x[e] = from[place(e) * stride];
-    else
-        for (int e = 0; e < 16; e++)
-            x[e] = k0 + place(e) < K ? from[place(e) * stride] : 0;
+#pragma unroll
+    for (int run = 0; run < HELD; run += Team::RUN, k += team.jump()) {
+        const float *from = line + (size_t)k * stride;
+        if (!Team::STRIDED && k + 4 <= K && (uintptr_t)from % 16 == 0) {
+            float4 four = __ldg((const float4 *)from);
+            x[run] = four.x, x[run + 1] = four.y;
+            x[run + 2] = four.z, x[run + 3] = four.w;
+        } else {
+            for (int e = 0; e < Team::RUN; e++, from += stride)
+                x[run + e] = k + e < K ? __ldg(from) : 0;
+        }
+    }
 }
 
 template <typename Format, typename Team>
-__device__ void split_lines(const parts &g, bool of_b, size_t block,
+__device__ void split_lines(const parts &g, bool of_b, unsigned block, Team team,
                             tally *tallies)
 {
     // find this thread's line, and its place among those who share it
     const side s = of_b ? g.b : g.a;
-    unsigned t = threadIdx.x, bunch = t / Team::ACROSS,
-             mine = bunch % Team::LINES;
-    unsigned place = bunch / Team::LINES * Team::ACROSS + t % Team::ACROSS;
-    size_t line = block * Team::LINES + mine;
-    size_t stride = Team::STRIDED ? s.term_step : 1;
+    unsigned t = (block & (team.blocks - 1)) * SPLITTERS + threadIdx.x;
+    unsigned bunch = t >> team.across(), mine = bunch & (team.lines - 1);
+    unsigned place = t & ((1U << team.across()) - 1);
+    bool leads = place % 32 == 0; // the lanes of this warp that have its line
+    if (Team::STRIDED)
+        place += 4 * (bunch >> (__ffs((int)team.lines) - 1));
+    unsigned line = (block >> (__ffs((int)team.blocks) - 1)) * team.lines + mine;
+    unsigned stride = Team::STRIDED ? s.term_step : 1;
     const float *from = s.at(line, 0);
-    unsigned first = place * Team::RUN,
-             end = line < s.lines ? g.steps * STEP : 0;
-    float x[16];
+    unsigned first = place * Team::RUN, end = line < s.lines ? g.steps * STEP : 0;
+    tally &all = team.tally_of(tallies, mine);
+    float x[HELD];
     unsigned top = 0, turns = 0;
-    for (unsigned k = first; k < end; k += Team::TURN, turns++) {
-        read_sixteen<Team>(x, from, stride, k, g.K);
+    for (unsigned k = first; k < end; k += team.turn(), turns++) {
+        read_held(x, team, from, stride, k, g.K);
+#pragma unroll
         for (float y : x)
             top = max(top, (unsigned)__float_as_int(fabsf(y)));
     }
-    atomicMax(&tallies[mine].top, top);
-    __syncthreads();
-    top = tallies[mine].top;
+    team.sync(); // the tallies have been cleared
+    if (top = team.largest(top); leads)
+        atomicMax(&all.top, top);
+    team.sync();
+    top = all.top;
     // find the shift from the bits of the largest element, top
     int shift = min(14 + 127 - (int)(top >> 23), 127);
     float scale = power_of_two(shift);
     unsigned large = 0, tiny = 0, nonzero = 0;
     for (unsigned turn = turns; turn-- > 0;) {
-        unsigned k = first + turn * Team::TURN;
+        unsigned k = first + turn * team.turn();
         if (turn + 1 < turns)
-            read_sixteen<Team>(x, from, stride, k, g.K);
-        // scale, count and store the sixteen
+            read_held(x, team, from, stride, k, g.K);
+        // scale, count and store them
+#pragma unroll
         for (float &y : x) {
             bool zero = y == 0;
             y *= scale;
@@ -72,17 +70,18 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
             nonzero += !zero;
         }
 #pragma unroll
-        for (int e = 0; e < 16; e += Team::RUN, k += Team::JUMP)
+        for (int e = 0; e < HELD; e += Team::RUN, k += team.jump())
             if (k < end)
                 Format::template store<Team::RUN>(s, line, k, x + e);
     }
     // add this line to the census
-    tally &all = tallies[mine];
-    atomicAdd(&all.large, large);
-    atomicAdd(&all.nonzero, nonzero);
-    if (tiny)
+    large = team.sum(large), tiny = team.sum(tiny), nonzero = team.sum(nonzero);
+    if (leads) {
+        atomicAdd(&all.large, large);
         atomicAdd(&all.tiny, tiny);
-    __syncthreads();
+        atomicAdd(&all.nonzero, nonzero);
+    }
+    team.sync();
     if (first == 0 && line < s.lines) {
         s.shifts[line] = shift;
         s.thresholds[line] = threshold_of(all, g, of_b);
@@ -99,27 +98,38 @@ __device__ void split_lines(const parts &g, bool of_b, size_t block,
 }
 
 template <typename Format>
-__global__ void __launch_bounds__(SPLITTERS) split_both(parts g, unsigned of_b)
+__global__ void __launch_bounds__(SPLITTERS, 2)
+    split_both(parts g, unsigned of_b, rows by_rows, columns by_columns)
 {
-    __shared__ tally tallies[columns::LINES];
-    if (threadIdx.x < columns::LINES)
+    __shared__ tally tallies[MOST_LINES];
+    if (threadIdx.x < MOST_LINES)
         tallies[threadIdx.x] = {};
-    __syncthreads();
     bool b = blockIdx.x < of_b;
-    size_t block = b ? blockIdx.x : blockIdx.x - of_b;
+    unsigned block = b ? blockIdx.x : blockIdx.x - of_b;
     if ((b ? g.b : g.a).term_step == 1)
-        split_lines<Format, rows>(g, b, block, tallies);
+        split_lines<Format>(g, b, block, by_rows, tallies);
     else
-        split_lines<Format, columns>(g, b, block, tallies);
+        split_lines<Format>(g, b, block, by_columns, tallies);
 }
 
 template <typename Format> void split(pp_call *call, const parts &g)
 {
-    auto teams = [](const side &s) {
-        return tiles_in(s.lines,
-                        s.term_step == 1 ? rows::LINES : columns::LINES);
+    bool in_rows = (g.a.lines > g.b.lines ? g.a : g.b).term_step == 1;
+    size_t in_block = HELD * SPLITTERS / (in_rows ? 1 : FEWEST_COLUMNS);
+    unsigned cluster = 1;
+    while (cluster < 8 && cluster * in_block < g.K)
+        cluster *= 2;
+    if (cluster > 1 && !has_clusters(call, split_both<Format>))
+        cluster = 1;
+    rows by_rows = team_for<rows>(g.K, cluster);
+    columns by_columns = team_for<columns>(g.K, cluster);
+    auto blocks_for = [&](const side &s) {
+        auto with = [&](auto team) {
+            size_t blocks = tiles_in(s.lines, team.lines) * team.blocks;
+            return (unsigned)tiles_in(blocks, cluster) * cluster;
+        };
+        return s.term_step == 1 ? with(by_rows) : with(by_columns);
     };
-    size_t of_b = teams(g.b), blocks = of_b + teams(g.a);
-    if (pp_ok(call))
-        pp_launch(call, split_both<Format>, blocks, SPLITTERS, 0, g, of_b);
+    unsigned of_b = blocks_for(g.b);
+    launch_in_clusters(call, split_both<Format>, of_b + blocks_for(g.a), cluster, SPLITTERS, g, of_b, by_rows, by_columns);
 }
