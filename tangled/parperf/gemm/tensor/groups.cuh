@@ -7,6 +7,7 @@
 #include "parperf/ptx/tma.cuh"
 #include "parperf/ptx/wgmma.cuh"
 #include "parperf/gemm/tensor/proofs.cuh"
+#include "parperf/gemm/tensor/waves.cuh"
 
 template <typename Method, int ROWS, int COLUMNS, int DEPTH>
 struct tiling : Method {
@@ -41,21 +42,9 @@ template <typename T> struct cursor {
     }
 };
 
-template <typename T, typename Work>
-__device__ void for_my_tiles(const parts &g, bool by_panels, Work work)
-{
-    unsigned down = (g.a.lines - 1) / T::TALL + 1;
-    unsigned across = (g.b.lines - 1) / T::WIDE + 1;
-    for (unsigned t = blockIdx.x; t < down * across; t += gridDim.x) {
-        uint2 tile = tile_in_bands(t, down, across, 1024 / T::TALL);
-        if (!by_panels || T::wants(g, tile.y * T::TALL, tile.x * T::WIDE))
-            work(tile.y * T::TALL, tile.x * T::WIDE);
-    }
-}
-
 template <typename T>
 __global__ void __launch_bounds__(3 * 128, 1)
-    by_groups(parts g, const __grid_constant__ CUtensorMap of_a,
+    by_groups(parts g, schedule all, const __grid_constant__ CUtensorMap of_a,
               const __grid_constant__ CUtensorMap of_b)
 {
     extern __shared__ __align__(1024) char ring[];
@@ -73,20 +62,20 @@ __global__ void __launch_bounds__(3 * 128, 1)
         publish_barriers();
     }
     __syncthreads();
-    int group = __shfl_sync(~0U, threadIdx.x / 128, 0), steps = (int)g.steps;
+    int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
     if (group == 2) {
         give_up_registers<40>();
         if (threadIdx.x % 128 == 0)
-            for_my_tiles<T>(g, by_panels, [&](unsigned i0, unsigned j0) {
+            for_my_tiles<T>(g, all, by_panels, [&](const tile_share &s) {
                 // produce one tile's stages
-                for (int step = 0; step < steps; step++, at.advance()) {
+                for (int step = s.first; step < s.end; step++, at.advance()) {
                     wait(at.empty(), at.lap ^ 1);
                     arrive_and_expect(at.full(), T::STAGE);
                     for (int part = 0; part < T::PARTS; part++) {
                         int k_tile = step * T::PARTS + part;
-                        copy_box(at.a() + part * T::A_TILE, &of_a, 0, i0,
+                        copy_box(at.a() + part * T::A_TILE, &of_a, 0, s.i0,
                                  k_tile, at.full());
-                        copy_box(at.b() + part * T::B_TILE, &of_b, 0, j0,
+                        copy_box(at.b() + part * T::B_TILE, &of_b, 0, s.j0,
                                  k_tile, at.full());
                     }
                 }
@@ -94,10 +83,10 @@ __global__ void __launch_bounds__(3 * 128, 1)
     } else {
         take_registers<232>();
         unsigned y = group * 64 * T::STRIPS;
-        for_my_tiles<T>(g, by_panels, [&](unsigned i0, unsigned j0) {
+        for_my_tiles<T>(g, all, by_panels, [&](const tile_share &s) {
             // consume them
             float total[T::STRIPS][T::SUMS] = {}, fresh[T::SUMS];
-            for (int step = 0; step < steps; step++, at.advance()) {
+            for (int left = s.end - s.first; left > 0; left--, at.advance()) {
                 wait(at.full(), at.lap);
 #pragma unroll
                 for (int strip = 0; strip < T::STRIPS; strip++) {
@@ -111,13 +100,15 @@ __global__ void __launch_bounds__(3 * 128, 1)
                         total[strip][e] += fresh[e];
                 }
             }
+            if (s.number >= all.whole && !join_pieces(total, g, all, s.number - all.whole))
+                return;
             staging &mine = ((staging *)(ring + T::STAGING))[threadIdx.x / 32];
 #pragma unroll
             for (int strip = 0; strip < T::STRIPS; strip++) {
-                unsigned i = i0 + y + 64 * strip + threadIdx.x / 32 % 4 * 16;
+                unsigned i = s.i0 + y + 64 * strip + threadIdx.x / 32 % 4 * 16;
                 if (unsigned panels =
-                        T::finish(total[strip], g, i, j0, by_panels))
-                    store_strip(total[strip], mine, output_of(g.whole), i, j0,
+                        T::finish(total[strip], g, i, s.j0, by_panels))
+                    store_strip(total[strip], mine, output_of(g.whole), i, s.j0,
                                 panels);
             }
         });
@@ -145,10 +136,11 @@ template <typename T> void multiply_by_groups(pp_call *call, const parts &g)
 {
     size_t bytes = T::STAGING + 8 * sizeof(staging);
     size_t tiles = tiles_in(g.a.lines, T::TALL) * tiles_in(g.b.lines, T::WIDE);
-    size_t blocks = smaller(tiles, call->multiprocessors);
+    schedule all = schedule_for(call, g, tiles);
+    size_t blocks = smaller(all.shares, call->multiprocessors);
     if (!pp_allow_shared(call, by_groups<T>, bytes))
         return;
     CUtensorMap of_a = map_of(call, g.a, T::PARTS * g.steps, T::TALL);
     CUtensorMap of_b = map_of(call, g.b, T::PARTS * g.steps, T::WIDE);
-    launch_early(call, by_groups<T>, blocks, 3 * 128, bytes, g, of_a, of_b);
+    launch_early(call, by_groups<T>, blocks, 3 * 128, bytes, g, all, of_a, of_b);
 }

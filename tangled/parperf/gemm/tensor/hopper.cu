@@ -24,7 +24,7 @@ struct two_halves {
     // what else the kernel asks of a method
     static __device__ bool declines(const parts &g)
     {
-        return (!g.by_panels || is_mostly_unfit(g)) && hand_over(g);
+        return halves_decline(g);
     }
 
     static __device__ bool works_by_panels(const parts &g)
@@ -62,7 +62,9 @@ using small_tile = tiling<two_halves, 128, 64, 4>;
 template <typename T>
 double time_with(const pp_call *call, const parts &g, double speed)
 {
-    return busiest_share(call, g.whole, T::TALL, T::WIDE) / speed;
+    size_t tiles = tiles_in(g.a.lines, T::TALL) * tiles_in(g.b.lines, T::WIDE);
+    double steps = steps_of_busiest(tiles, g.steps, call->multiprocessors);
+    return steps * T::TALL * T::WIDE / speed;
 }
 
 static int best_tile(const pp_call *call, const parts &g)

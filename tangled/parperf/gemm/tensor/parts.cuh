@@ -23,6 +23,8 @@ struct parts {
     census *found;
     bool *redo;     // for each panel, by rows
     bool by_panels; // will those flags be used?
+    float4 *partial;      // the totals of the last wave's pieces
+    unsigned most_pieces; // of one tile
 };
 
 // The steps of a product, in order. Only one of the middle three is taken.
