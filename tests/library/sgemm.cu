@@ -187,7 +187,7 @@ static void try_batch(batched g)
 
 // One element is repaired and some panels are handed over. Each must have
 // beta c added just once.
-static void try_mixed_ranges(size_t m, size_t n, size_t k)
+static void try_mixed_ranges(size_t m, size_t n, size_t k, float beta)
 {
     matrix a(m, k, 0, 1), b(k, n, 0, 2), c(m, n, 0, 3);
     for (size_t t = 0; t < k; t++) {
@@ -196,9 +196,9 @@ static void try_mixed_ranges(size_t m, size_t n, size_t k)
             b.x[t * n + j] *= t % 2 ? 1e6F : 1e-12F;
     }
     std::vector<float> got =
-        multiply(FASTEST, {m, n, k, false, false, 1, 1e-6F}, a, b, c, nullptr);
+        multiply(FASTEST, {m, n, k, false, false, 1, beta}, a, b, c, nullptr);
     for (size_t e = 0; e < got.size(); e++) {
-        double due = 1e-6F * (double)c.x[e], size = fabs(due);
+        double due = beta * (double)c.x[e], size = fabs(due);
         for (size_t t = 0; t < k; t++) {
             double term = a.at(e / n, t, false) * b.at(t, e % n, false);
             due += term, size += fabs(term);
@@ -268,7 +268,7 @@ int main(int argc, char **argv)
     for (batched g : batches)
         try_batch(g);
     try_batch({701, 703, 641, 1, true, false, false, 2}); // the largest kernels
-    try_mixed_ranges(701, 703, 641);
+    try_mixed_ranges(701, 703, 641, 1e-6F), try_mixed_ranges(701, 703, 641, 0);
     try_identity(3, 200), try_identity(70, 130);
     try_specials(3, 5, 900), try_specials(150, 140, 130);
     try_random_calls(40, 3000, 1e6);
@@ -279,7 +279,7 @@ int main(int argc, char **argv)
         try_random_calls(150, 16384, 1e8);
         try_batch({1500, 1030, 700, 2, true, false, true, 1});
         try_batch({512, 250, 130, 64, false, false, false, 0});
-        try_mixed_ranges(1500, 1100, 900);
+        try_mixed_ranges(1500, 1100, 900, 1e-6F);
         in_two_threads([&](cudaStream_t stream, int number) {
             for (function f : {ON_CPU, FP32, FASTEST}) {
                 try_call(f, {1031, 1543, 1021, number == 0, true, 3, -1, 5, 1},

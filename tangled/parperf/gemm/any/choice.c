@@ -151,6 +151,8 @@ void pp_count_costs(double *count, const struct product *g,
         count[FOR_TURNED] = p->turned ? written : 0;
         count[FOR_SPLITTING] =
             p->kernel >= GROUPS && p->kernel <= WARPS ? read : 0;
+        if (p->kernel >= GROUPS && p->kernel < WARPS)
+            steps = steps_of_busiest(p->tiles, (size_t)steps, (size_t)multiprocessors) / shares;
     }
     count[FOR_WAIT] = ceil(shares / fit) * steps;
     count[FOR_TILE] = work, count[FOR_STEP] = work * steps;
@@ -280,16 +282,17 @@ struct plan pp_choose(const struct product *g, size_t products,
     static _Thread_local struct recent {
         size_t key[sizeof key / sizeof *key];
         struct plan plan;
-    } table[32];
+    } table[32][4];
     for (size_t e = 0; e < sizeof key / sizeof *key; e++)
         hash = (hash + key[e]) * 0x9e3779b97f4a7c15U;
-    struct recent *place = &table[hash >> 59];
-    if (memcmp(place->key, key, sizeof key) != 0) {
-        memcpy(place->key, key, sizeof key);
-        struct search s = {g, (double)multiprocessors, products, pieces,
-                           .best.microseconds = INFINITY};
-        search(&s, kernels);
-        place->plan = s.best;
-    }
-    return place->plan;
+    struct recent *places = table[hash >> 59];
+    for (int e = 0; e < 4; e++)
+        if (memcmp(places[e].key, key, sizeof key) == 0)
+            return places[e].plan;
+    struct search s = {g, (double)multiprocessors, products, pieces,
+                       .best.microseconds = INFINITY};
+    search(&s, kernels);
+    memmove(places + 1, places, 3 * sizeof *places);
+    memcpy(places->key, key, sizeof key);
+    return places->plan = s.best;
 }

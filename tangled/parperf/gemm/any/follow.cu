@@ -81,13 +81,12 @@ static void as_a_whole(pp_call *call, product g, int kernel)
                                 : pp_prepare(call, &g, bytes);
     if (kernel >= WARPS)
         g.transposed_a = g.transposed_b = false;
-    if (kernel >= WARPS && g.bias)
-        pp_add_all_but_terms(call, g), g.bias = NULL, g.beta = 1;
     if (kernel == PIPELINED)
-        return pp_multiply_chosen(call, g);
+        return pp_multiply_biased(call, g);
     parts halves = pp_make_room(call, g, work);
     pp_split(call, halves);
 #if HAVE_ptx
+    halves.by_panels = g.beta == 0; // so that C may be written twice
     if (kernel == WARPS)
         pp_by_warps(call, halves), pp_finish(call, halves);
 #endif

@@ -16,9 +16,9 @@
 //
 // Partial sums take up to about 32 MiB of working space. If m and n are both
 // 128 or more, it may instead be one and a half times as large as a and b
-// together, and larger by each of them that is transposed, and by a 4096th of
-// c. Up to 12 bytes before a row of a or b may be read, within the same aligned
-// 16, and ignored.
+// together, and larger by each of them that is transposed, by a 4096th of c,
+// and by 18 MiB. Up to 12 bytes before a row of a or b may be read, within the
+// same aligned 16, and ignored.
 PP_API pp_status pp_sgemm(const pp_gpu *gpu, bool transpose_a, bool transpose_b,
                           size_t m, size_t n, size_t k, float alpha,
                           const float *a, size_t lda, const float *b,
@@ -41,6 +41,9 @@ typedef struct {
     // one factor. The c's must follow one another, or lie side by side in a
     // wider matrix, and no other array may lie between the first and the last.
     size_t stride_a, stride_b, stride_c;
+    // Two launches at most, even if more would be quicker for the GPU. This is
+    // for a caller whose GPU is waiting for the host.
+    bool few_launches;
 } pp_sgemm_arguments;
 
 // A product's bits may depend on the size of its batch. The working space is

@@ -54,27 +54,32 @@ char *pp_prepare(pp_call *call, product *g, size_t more)
     return work + of_a + of_b;
 }
 
-static __global__ void no_terms(product g)
+static __global__ void no_terms(product g) // C = beta C + bias
 {
+    if (g.wanted && !*g.wanted)
+        return;
     size_t e = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    float *c = g.c + e / g.N * g.ldc + e % g.N;
-    if (e / g.N < g.M)
-        *c =
-            (g.beta == 0 ? 0 : g.beta * *c) + (g.bias ? g.bias[e % g.N] : -0.F);
+    for (; e / g.N < g.M; e += (size_t)gridDim.x * blockDim.x) {
+        float *c = g.c + e / g.N * g.ldc + e % g.N;
+        *c = (g.beta == 0 ? 0 : g.beta * *c) + (g.bias ? g.bias[e % g.N] : -0.F);
+    }
 }
 
-void pp_add_all_but_terms(pp_call *call, const product &g)
+void pp_multiply_biased(pp_call *call, product g)
 {
-    pp_launch(call, no_terms, tiles_in((size_t)g.M * g.N, 256), 256, 0, g);
+    if (g.bias || !g.K) {
+        size_t blocks = tiles_in((size_t)g.M * g.N, 256);
+        pp_launch(call, no_terms, smaller(blocks, 8 * call->multiprocessors), 256, 0, g);
+        g.bias = NULL, g.beta = 1;
+    }
+    if (g.K)
+        pp_multiply_chosen(call, g);
 }
 
 pp_status pp_multiply_fp32(const pp_gpu *gpu, product g)
 {
     pp_call call = pp_begin(gpu);
     pp_prepare(&call, &g, 0);
-    if (g.K)
-        pp_multiply_chosen(&call, g);
-    else
-        pp_add_all_but_terms(&call, g);
+    pp_multiply_biased(&call, g);
     return pp_end(&call);
 }

@@ -6,7 +6,7 @@
 
 // Takes the working space, and returns `more` bytes of it.
 char *pp_prepare(pp_call *, product *, size_t more);
-void pp_add_all_but_terms(pp_call *, const product &); // C = beta C + bias
+void pp_multiply_biased(pp_call *, product); // K may be zero
 // These are for straight factors, and at least one term.
 void pp_multiply_chosen(pp_call *, const product &);
 void pp_multiply_guarded(pp_call *, const product &);

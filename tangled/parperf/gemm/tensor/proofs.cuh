@@ -125,6 +125,11 @@ static __device__ inline bool is_mostly_unfit(const parts &g)
            f->unfit[1] > (g.b.lines - f->empty[1]) / 256;
 }
 
+static __device__ inline bool halves_decline(const parts &g)
+{
+    return (!g.by_panels || is_mostly_unfit(g)) && hand_over(g);
+}
+
 static __device__ inline bool *flag_of(const parts &g, unsigned i, unsigned j)
 {
     size_t across = (g.b.lines - 1) / PANEL_COLUMNS + 1;

@@ -1,7 +1,7 @@
 // Tangled from the chapter tensor-gemm; edit that.
 // The product of halves by mma.sync.
 #pragma once
-#include "parperf/gemm/tensor/parts.cuh"
+#include "parperf/gemm/tensor/proofs.cuh"
 #include "parperf/ptx/matrices.cuh"
 #include <cuda_pipeline.h>
 
@@ -75,7 +75,7 @@ template <method METHOD>
 __global__ void __launch_bounds__(128, 2) by_warps(parts g)
 {
     extern __shared__ __align__(128) uint4 stages[];
-    if (hand_over(g))
+    if (halves_decline(g))
         return;
     // find the tile, and the warp's corner in it
     uint2 tile = tile_in_bands(blockIdx.x, (g.a.lines - 1) / TALL + 1,
@@ -112,11 +112,16 @@ __global__ void __launch_bounds__(128, 2) by_warps(parts g)
     }
     __syncthreads();
     // store the warp's four strips, by way of a spent stage
+    bool must_prove = METHOD == PROMOTED && is_outside(g);
 #pragma unroll
     for (int r = 0; r < 4; r++) {
-        unscale(total[r], g, i0 + y + 16 * r, j0 + x);
+        unsigned i = i0 + y + 16 * r, j = j0 + x;
+        uint64_t bits = must_prove ? doubtful(total[r], g, i, j) : 0;
+        unscale(total[r], g, i, j);
+        if (must_prove && !settle_doubts(total[r], bits, g, i, j) && threadIdx.x % 32 == 0)
+            g.found->handed_over = 1;
         store_strip(total[r], ((staging *)stages)[threadIdx.x / 32],
-                    output_of(g.whole), i0 + y + 16 * r, j0 + x);
+                    output_of(g.whole), i, j);
     }
 }
 
