@@ -121,6 +121,10 @@ CUDA_LIB = $(dir $(CUDA_INCLUDE))lib
 LIBS_cuda ?= $(CUDA_LINK)
 
 SHARED := basics harness readers
+# A program that CALLS python has the package beside its helper.
+SONAME := libparperf.so.1
+PACKAGE := $(BUILD)/helpers/parperf/$(SONAME) $(patsubst $(SRC)/parperf/python/%, \
+	$(BUILD)/helpers/parperf/%,$(wildcard $(SRC)/parperf/python/*.py))
 
 define program
 LIBRARIES :=
@@ -133,7 +137,7 @@ $1_objects := $$(patsubst %,$(OBJ)/%.o, $$(call parts,$$(CALLS) $$(if $$(CALLS),
 	$$(call usable,$$($1_files),$$($1_libraries) $(ALWAYS_LINKED))) $(RUNTIME)
 $(BIN)/$1: $$($1_objects) $(SRC)/$1/program.mk \
 	$$(if $$(filter openacc,$$($1_libraries)),$(BUILD)/helpers/$1) \
-	| $$(call scripts,$$($1_files))
+	| $$(call scripts,$$($1_files)) $$(if $(SIM),,$$(if $$(filter python,$$(CALLS)),$(PACKAGE)))
 	@mkdir -p $$(@D) && echo "  link  $$@"
 	@$(CC) -fopenmp $(SANITIZERS) $$($1_objects) $(LDFLAGS) $(RUNTIME_LIBS) -lm \
 		$$(foreach l,$$($1_libraries),$$(LIBS_$$l)) -o $$(NEW) && $$(FINISH)

@@ -28,11 +28,22 @@ $(ARCHIVE): $(LIBRARY_OBJECTS)
 	@objcopy --wildcard --keep-global-symbol='pp_*' --localize-hidden $(OBJ)/parperf.o
 	@rm -f $(NEW) && $(AR) rcs $(NEW) $(OBJ)/parperf.o && $(FINISH)
 
-$(SHARED_OBJECT): $(LIBRARY_OBJECTS)
-	@mkdir -p $(@D) && echo "  link  $@"
+# The number in its name rises when a program must be linked again to use it.
+$(OBJ)/$(SONAME): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D) && echo "  link  $(SONAME)"
 	@echo '{ global: pp_*; local: *; };' >$(OBJ)/parperf.map
 	@$(CC) -shared $(SANITIZERS) $^ $(LDFLAGS) $(LIBRARY_NEEDS) -o $(NEW) \
 		-Wl,-soname,$(@F),--version-script=$(OBJ)/parperf.map && $(FINISH)
+
+$(SHARED_OBJECT): $(OBJ)/$(SONAME)
+	@mkdir -p $(@D) && cp $< $(NEW) && mv -f $(NEW) $(@D)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(BUILD)/helpers/parperf/$(SONAME): $(OBJ)/$(SONAME)
+	@mkdir -p $(@D) && cp $< $(NEW) && $(FINISH)
+
+$(BUILD)/helpers/parperf/%.py: $(SRC)/parperf/python/%.py
+	@mkdir -p $(@D) && cp $< $(NEW) && $(FINISH)
 
 $(BUILD)/include/parperf.h: $(SRC)/parperf/core/pp.h \
 	$(sort $(wildcard $(SRC)/parperf/*/pp_*.h $(SRC)/parperf/*/*/pp_*.h))

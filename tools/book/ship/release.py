@@ -28,7 +28,8 @@ tangled tests tools""".split()
 VOLUMES = {"report.pdf": BOOK_PDF, CODE_PDF: CODE_PDF}
 SIMULATOR = "gpusim"
 COMMAND = "parperf-"  # a program's own name, such as sort, may be the system's too
-LIBRARY_FILES = """include/parperf.h lib/libparperf.a lib/libparperf.so
+SONAME = "libparperf.so.1"
+LIBRARY_FILES = f"""include/parperf.h lib/libparperf.a lib/{SONAME}
 lib/pkgconfig/parperf.pc""".split()
 PRIVATE = Path("lib", PACKAGE)
 DOCUMENTS = Path("share/doc", PACKAGE)
@@ -92,7 +93,10 @@ def install() -> None:
     built = [Path(kind, name) for kind in ("bin", "sim", "helpers") for name in names]
     built += [Path("helpers", f"{name}.py") for name in names]
     built += [Path(SIMULATOR), Path("lib", f"lib{SIMULATOR}.a")]
-    beside = (build / "lib" / SIMULATOR).rglob("[!.]*")
+    beside = [
+        *(build / "lib" / SIMULATOR).rglob("[!.]*"),
+        *(build / "helpers/parperf").glob("[!.]*"),
+    ]
     built += [
         p.relative_to(build) for p in beside if p.is_file() and p.suffix != ".pyc"
     ]
@@ -103,6 +107,7 @@ def install() -> None:
     pages = (path for path in (build / "html").rglob("*") if path.is_file())
     copies.update({DOCUMENTS / path.relative_to(build): path for path in pages})
     links = {Path("bin", f"{COMMAND}{name}"): PRIVATE / "bin" / name for name in names}
+    links[Path("lib/libparperf.so")] = Path("lib", SONAME)
     if PRIVATE / SIMULATOR in copies:
         links[Path("bin", SIMULATOR)] = PRIVATE / SIMULATOR
     taken = [p for p in links if os.path.lexists(root / p) and not is_ours(root, p)]
