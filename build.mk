@@ -139,7 +139,7 @@ install: names build lib sim whole-book html ## install the programs, the librar
 
 wheels: ## build what pip installs, into build/wheels/
 	@sh tools/sources.sh && $${PYTHON:-python3} -m pip wheel --quiet --no-deps \
-		--wheel-dir "$$BUILD/wheels" packages/gpusim && ls "$$BUILD"/wheels/*.whl
+		--wheel-dir "$$BUILD/wheels" packages/gpusim packages/parperf && ls "$$BUILD"/wheels/*.whl
 
 uninstall: ## remove them again
 	@$(BOOK) uninstall
