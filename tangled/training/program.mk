@@ -1,0 +1,3 @@
+# Tangled from the chapter training; edit that.
+LIBRARIES = cuda ptx hopper
+CALLS = gemm transpose attention python
