@@ -27,6 +27,7 @@ struct rung {
     bool threaded;             // it uses as many threads as OpenMP offers
     bool no_output;            // it is timed but leaves no answer
     bool once;                 // it runs for a set time, so once is enough
+    bool by_the_host;          // on a GPU, but the host's speed counts too
     int kind;                  // free for the program's own use
     struct knob knobs[KNOBS];
     const char *(*obstacle)(void); // replaces the test for a usable GPU
@@ -78,7 +79,7 @@ struct problem {
     struct extra extras[EXTRAS];
     size_t (*last_dimension)(
         enum device); // its value if the user leaves it out
-    // Why a rung's method does not apply at this size, or NULL.
+    // Why a rung does not take this size, or NULL. "" needs no remark.
     const char *(*declines)(const struct rung *, const size_t *size);
     // what a declared job needs
     size_t (*layout)(const size_t *size, struct job *, struct job_arrays *);

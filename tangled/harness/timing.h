@@ -29,6 +29,8 @@ static inline enum role role_of(const struct trial *t)
 
 // Given the rung, the knobs and the threads, fills in the rest.
 void run_trial(struct trial *, struct job *);
+// If one is a peer on the CPU, times the quick ones of the CPU again.
+void time_in_turns(struct trial *, size_t count, struct job *);
 
 extern struct running {
     struct trial *trial; // NULL between trials

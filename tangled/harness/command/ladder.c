@@ -26,8 +26,9 @@ void try_rung(struct table *table, const struct rung *rung, struct job *job)
 {
     const char *why = declined(rung, table->size);
     if (why) {
-        remark("%s does not take %s: %s", rung->name, size_text(table->size),
-               why);
+        if (*why)
+            remark("%s does not take %s: %s", rung->name,
+                   size_text(table->size), why);
         return;
     }
     const int *first = values_to_try(&rung->knobs[0]);
@@ -55,6 +56,7 @@ bool climb(struct job *job, const size_t *size, const char *label)
             try_rung(&table, r, job);
     if (!table.count && !tally.skipped && options.sizes && !options.may_skip)
         die(BAD_INPUT, "none of the chosen rungs takes this size");
+    time_in_turns(table.rows, table.count, job);
     print_table(&table);
     bool right = true;
     for (const struct trial *t = table.rows; t < table.rows + table.count; t++)

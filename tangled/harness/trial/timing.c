@@ -8,6 +8,7 @@
 #include "harness/print.h"
 #include "harness/seal.h"
 #include "harness/team.h"
+#include <limits.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,17 @@ static double quantile(const double *sorted, int n, double q)
     return sorted[i] + (place - i) * (sorted[next] - sorted[i]);
 }
 
+static void summarise(struct trial *t, double *samples, int n)
+{
+    qsort(samples, n, sizeof *samples, ascending);
+    t->samples = n, t->mean = 0;
+    t->low = quantile(samples, n, 0.25);
+    t->seconds = quantile(samples, n, 0.5);
+    t->high = quantile(samples, n, 0.75);
+    for (int i = 0; i < n; i++)
+        t->mean += samples[i] / n;
+}
+
 static void take_samples(struct trial *t, struct job *job, double first)
 {
     int most = options.repeat ? options.repeat : 51, n = 0;
@@ -81,14 +93,7 @@ static void take_samples(struct trial *t, struct job *job, double first)
         double spent = team_max(now() - start);
         enough = !options.repeat && spent > (n >= 5 ? 0.25 : 2);
     }
-    // keep the median and the quartiles
-    qsort(samples, n, sizeof *samples, ascending);
-    t->samples = n;
-    t->low = quantile(samples, n, 0.25);
-    t->seconds = quantile(samples, n, 0.5);
-    t->high = quantile(samples, n, 0.75);
-    for (int i = 0; i < n; i++)
-        t->mean += samples[i] / n;
+    summarise(t, samples, n);
     free(samples);
 }
 
@@ -139,4 +144,47 @@ void run_again(const struct rung *rung, struct job *job)
         gpu_stop();
     if (options.problem->layout && rung->device == GPU && !rung->downloads)
         download_outputs(job);
+}
+
+static bool takes_turns(const struct trial *t)
+{
+    bool quick = t->samples > 1 && team_max(t->seconds) < 0.2;
+    const struct rung *r = t->rung;
+    return quick && (r->device == CPU || r->by_the_host) && !r->once;
+}
+
+static double one_turn(struct trial *t, struct job *job)
+{
+    int all_threads = omp_get_max_threads();
+    if (t->rung->threaded)
+        omp_set_num_threads(t->threads);
+    running.trial = t;
+    if (setjmp(running.way_out) != 0)
+        die(WRONG, "%s ran once, and now cannot: %s", t->rung->name,
+            t->skipped);
+    double seconds = run_once(t->rung, job);
+    running.trial = NULL;
+    omp_set_num_threads(all_threads);
+    return seconds;
+}
+
+void time_in_turns(struct trial *all, size_t count, struct job *job)
+{
+    size_t *players = allocate(count, sizeof *players), n = 0, peers = 0;
+    int rounds = INT_MAX;
+    for (size_t e = 0; e < count && !options.sweep; e++)
+        if (takes_turns(all + e)) {
+            players[n++] = e, peers += all[e].rung->role == PEER;
+            rounds = all[e].samples < rounds ? all[e].samples : rounds;
+        }
+    if (peers > 0 && peers < n) {
+        double *samples = allocate(n * rounds, sizeof *samples);
+        for (int round = 0; round < rounds; round++)
+            for (size_t e = 0; e < n; e++)
+                samples[e * rounds + round] = one_turn(all + players[e], job);
+        for (size_t e = 0; e < n; e++)
+            summarise(all + players[e], samples + e * rounds, rounds);
+        free(samples);
+    }
+    free(players);
 }
