@@ -13,7 +13,17 @@ struct block {
     size_t keys;
     double *k, *v; // packed
     line *scores;
+    const char *ahead[2]; // the next block's keys and values, as they lie
+    size_t left[2];       // bytes of them that have not been asked for
 };
+
+static inline void look_ahead(struct block *b, int which)
+{
+    size_t bytes = smaller(b->left[which], 1024);
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch(b->ahead[which] + at, 0, 2);
+    b->ahead[which] += bytes, b->left[which] -= bytes;
+}
 
 TARGET static inline void multiply(line *out, const line *old_scale,
                                    const double *numbers, const line *in,
@@ -46,16 +56,19 @@ TARGET static line reweigh(line *s, size_t keys, line *running_max, line *sum)
     return rescale;
 }
 
-TARGET static void advance(line *panel, const struct block *b, size_t dk,
-                           size_t dv)
+TARGET static void advance(line *panel, struct block *b, size_t dk, size_t dv)
 {
     line *running_max = panel, *sum = running_max + 1, *q = sum + 1,
          *r = q + dk;
-    for (size_t j = 0; j < b->keys; j += TALL)
+    for (size_t j = 0; j < b->keys; j += TALL) {
+        look_ahead(b, 0);
         multiply(b->scores + j, NULL, b->k + j * dk, q, dk);
+    }
     line rescale = reweigh(b->scores, b->keys, running_max, sum);
-    for (size_t d = 0; d < dv; d += TALL)
+    for (size_t d = 0; d < dv; d += TALL) {
+        look_ahead(b, 1);
         multiply(r + d, &rescale, b->v + d * b->keys, b->scores, b->keys);
+    }
 }
 
 TARGET static void fused(const struct attention *a, size_t group, size_t keys,
@@ -89,6 +102,11 @@ TARGET static void fused(const struct attention *a, size_t group, size_t keys,
             b.keys = smaller(keys, a->n - j0);
             pack(b.k, a->k + j0 * dk, b.keys, dk, dk, 1);
             pack(b.v, a->v + j0 * dv, dv, 1, b.keys, dv);
+            // aim b at the next block
+            size_t j1 = j0 + b.keys,
+                   more = smaller(keys, a->n - j1) * sizeof(double);
+            b.ahead[0] = (const char *)(a->k + j1 * dk), b.left[0] = more * dk;
+            b.ahead[1] = (const char *)(a->v + j1 * dv), b.left[1] = more * dv;
             for (size_t p = 0; p < count; p++)
                 advance(panels + p * height, &b, dk, dv);
         }
