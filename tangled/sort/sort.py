@@ -99,7 +99,12 @@ short_table = table(
     short,
     ["Keys", "`gpu_library`", "CUB", "Ratio"],
     [
-        (f"{g.first.dims[0]:,}", g.gpu_library.seconds, g.gpu_cub.seconds, times(lead(g)))
+        (
+            f"{g.first.dims[0]:,}",
+            g.gpu_library.seconds,
+            g.gpu_cub.seconds,
+            times(lead(g)),
+        )
         for g in short.by("size")
     ],
 )

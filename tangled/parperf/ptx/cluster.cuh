@@ -35,7 +35,8 @@ void launch_in_clusters(pp_call *call, void (*kernel)(Arguments...),
     cudaLaunchAttribute together = {};
     together.id = cudaLaunchAttributeClusterDimension;
     together.val.clusterDim = {cluster, 1, 1};
-    cudaLaunchConfig_t how = {blocks, threads, 0, call->stream, &together, cluster > 1};
+    cudaLaunchConfig_t how = {blocks,       threads,   0,
+                              call->stream, &together, cluster > 1};
     if (pp_ok(call))
         pp_ok(call, cudaLaunchKernelEx(&how, kernel, arguments...));
 }

@@ -18,7 +18,7 @@ static __device__ inline void await_earlier_kernel()
 }
 
 template <typename... Arguments>
-void launch_early(pp_call *call, void (*kernel)(Arguments...), unsigned blocks,
+void launch_early(pp_call *call, void (*kernel)(Arguments...), dim3 blocks,
                   unsigned threads, size_t bytes, Arguments... arguments)
 {
     cudaFuncAttributes built = {};

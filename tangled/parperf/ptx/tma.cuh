@@ -25,4 +25,23 @@ static __device__ inline void copy_box(unsigned to, const CUtensorMap *map,
                  :: "r"(to), "l"(map), "r"(x), "r"(y), "r"(z), "r"(barrier)
                  : "memory");
 }
+
+static __device__ inline void copy_box(unsigned to, const CUtensorMap *map,
+                                       int x, unsigned y, unsigned z,
+                                       unsigned w, unsigned barrier)
+{
+    asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier"
+                 "::complete_tx::bytes [%0], [%1, {%2,%3,%4,%5}], [%6];"
+                 :: "r"(to), "l"(map), "r"(x), "r"(y), "r"(z), "r"(w),
+                    "r"(barrier) : "memory");
+}
+
+// Adjacent bytes need no map.
+static __device__ inline void copy_bytes(unsigned to, const void *from,
+                                         unsigned bytes, unsigned barrier)
+{
+    asm volatile("cp.async.bulk.shared::cluster.global"
+                 ".mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+                 :: "r"(to), "l"(from), "r"(bytes), "r"(barrier) : "memory");
+}
 // clang-format on

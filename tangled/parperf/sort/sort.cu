@@ -22,7 +22,8 @@ __global__ void __launch_bounds__(1024) by_ranks(pass<Value> p, uint32_t twist)
     auto count = [&](unsigned first, unsigned end, auto comes_before) {
         for (unsigned j = first + t / 32 * 4; j < end; j += 128) {
             uint4 x = *(const uint4 *)(all + j);
-            before += comes_before(x.x) + comes_before(x.y) + comes_before(x.z) + comes_before(x.w);
+            before += comes_before(x.x) + comes_before(x.y) +
+                      comes_before(x.z) + comes_before(x.w);
         }
     };
     count(0, own, [=](uint32_t key) { return key <= mine; });
@@ -38,8 +39,12 @@ __global__ void __launch_bounds__(1024) by_ranks(pass<Value> p, uint32_t twist)
 
 template <typename Value> static void sort_few(pp_call *call, const sorting &s)
 {
-    pass<Value> p = {(const uint32_t *)s.keys, (const Value *)s.values,
-                     (uint32_t *)s.sorted, (Value *)s.moved, s.n, 0,
+    pass<Value> p = {(const uint32_t *)s.keys,
+                     (const Value *)s.values,
+                     (uint32_t *)s.sorted,
+                     (Value *)s.moved,
+                     s.n,
+                     0,
                      s.order.type == PP_FLOAT ? INT32_MAX : 0U};
     uint32_t sign = s.order.type == PP_UNSIGNED ? 0 : 1U << 31;
     pp_launch(call, by_ranks<Value>, tiles_in(s.n, 32), 1024, 0, p,

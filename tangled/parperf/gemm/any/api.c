@@ -33,13 +33,15 @@ static bool is_laid_out(const struct product *g, struct batch all,
            PP_APART(2, work, c, a, b, pp_array(g->bias, 4, N));
 }
 
-static pp_status multiply(const pp_gpu *gpu, struct product g, struct batch all, bool few_launches)
+static pp_status multiply(const pp_gpu *gpu, struct product g, struct batch all,
+                          bool few_launches)
 {
     size_t work = pp_sgemm_work(g.transposed_a, g.transposed_b, g.M, g.N, g.K);
     if (all.count > INT32_MAX || !is_laid_out(&g, all, pp_space(gpu, work)))
         return PP_BAD_ARGUMENT;
     if (g.K) {
-        struct allowed any = {DIRECT, few_launches ? GROUPS - 1 : PIPELINED, 0, NULL};
+        struct allowed any = {DIRECT, few_launches ? GROUPS - 1 : PIPELINED, 0,
+                              NULL};
         struct plan followed;
         return PP_WITH_CUDA(pp_multiply_planned(gpu, g, all, any, &followed));
     }
@@ -80,7 +82,8 @@ pp_status pp_sgemm_with(const pp_gpu *gpu, const pp_sgemm_arguments *arguments)
     g.bias = x->bias;
     return multiply(gpu, g,
                     (struct batch){x->batch ? x->batch : 1, x->stride_a,
-                                   x->stride_b, x->stride_c}, x->few_launches);
+                                   x->stride_b, x->stride_c},
+                    x->few_launches);
 }
 
 size_t pp_sgemm_work(bool transpose_a, bool transpose_b, size_t m, size_t n,

@@ -152,7 +152,9 @@ void pp_count_costs(double *count, const struct product *g,
         count[FOR_SPLITTING] =
             p->kernel >= GROUPS && p->kernel <= WARPS ? read : 0;
         if (p->kernel >= GROUPS && p->kernel < WARPS)
-            steps = steps_of_busiest(p->tiles, (size_t)steps, (size_t)multiprocessors) / shares;
+            steps = steps_of_busiest(p->tiles, (size_t)steps,
+                                     (size_t)multiprocessors) /
+                    shares;
     }
     count[FOR_WAIT] = ceil(shares / fit) * steps;
     count[FOR_TILE] = work, count[FOR_STEP] = work * steps;

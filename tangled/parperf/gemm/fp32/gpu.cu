@@ -61,7 +61,8 @@ static __global__ void no_terms(product g) // C = beta C + bias
     size_t e = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     for (; e / g.N < g.M; e += (size_t)gridDim.x * blockDim.x) {
         float *c = g.c + e / g.N * g.ldc + e % g.N;
-        *c = (g.beta == 0 ? 0 : g.beta * *c) + (g.bias ? g.bias[e % g.N] : -0.F);
+        *c =
+            (g.beta == 0 ? 0 : g.beta * *c) + (g.bias ? g.bias[e % g.N] : -0.F);
     }
 }
 
@@ -69,7 +70,8 @@ void pp_multiply_biased(pp_call *call, product g)
 {
     if (g.bias || !g.K) {
         size_t blocks = tiles_in((size_t)g.M * g.N, 256);
-        pp_launch(call, no_terms, smaller(blocks, 8 * call->multiprocessors), 256, 0, g);
+        pp_launch(call, no_terms, smaller(blocks, 8 * call->multiprocessors),
+                  256, 0, g);
         g.bias = NULL, g.beta = 1;
     }
     if (g.K)

@@ -100,7 +100,8 @@ __global__ void __launch_bounds__(3 * 128, 1)
                         total[strip][e] += fresh[e];
                 }
             }
-            if (s.number >= all.whole && !join_pieces(total, g, all, s.number - all.whole))
+            if (s.number >= all.whole &&
+                !join_pieces(total, g, all, s.number - all.whole))
                 return;
             staging &mine = ((staging *)(ring + T::STAGING))[threadIdx.x / 32];
 #pragma unroll
@@ -142,5 +143,6 @@ template <typename T> void multiply_by_groups(pp_call *call, const parts &g)
         return;
     CUtensorMap of_a = map_of(call, g.a, T::PARTS * g.steps, T::TALL);
     CUtensorMap of_b = map_of(call, g.b, T::PARTS * g.steps, T::WIDE);
-    launch_early(call, by_groups<T>, blocks, 3 * 128, bytes, g, all, of_a, of_b);
+    launch_early(call, by_groups<T>, blocks, 3 * 128, bytes, g, all, of_a,
+                 of_b);
 }

@@ -7,7 +7,7 @@ enum { STEP = 64 };       // terms
 enum { LINE = 2 * STEP }; // bytes of one line in one k-tile
 enum { PIECES = LINE / 16 };
 enum { PANEL_ROWS = 16, PANEL_COLUMNS = 64 }; // of C
-enum { MOST_PIECES = 8, MOST_SHARES = 144 }; // of a tile; in the last wave
+enum { MOST_PIECES = 8, MOST_SHARES = 144 };  // of a tile; in the last wave
 
 struct tally { // of one line
     unsigned top, large, tiny, nonzero;
@@ -50,5 +50,6 @@ static inline size_t bytes_of_parts(size_t M, size_t K, size_t N)
 {
     size_t line = 3 * tiles_in(K, STEP) * LINE + sizeof(int) + sizeof(float);
     size_t panels = tiles_in(M, PANEL_ROWS) * tiles_in(N, PANEL_COLUMNS);
-    return bytes_of_pieces(M, K, N) + (M + N) * line + sizeof(struct census) + panels;
+    return bytes_of_pieces(M, K, N) + (M + N) * line + sizeof(struct census) +
+           panels;
 }

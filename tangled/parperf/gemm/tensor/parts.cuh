@@ -21,8 +21,8 @@ struct parts {
     unsigned K;
     size_t steps;
     census *found;
-    bool *redo;     // for each panel, by rows
-    bool by_panels; // will those flags be used?
+    bool *redo;           // for each panel, by rows
+    bool by_panels;       // will those flags be used?
     float4 *partial;      // the totals of the last wave's pieces
     unsigned most_pieces; // of one tile
 };

@@ -37,7 +37,16 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
     side a = {rows_of_a(whole), k_tiles, shifts, thresholds};
     side b = {columns_of_b(whole), k_tiles + M * each, shifts + M,
               thresholds + M};
-    return {a, b, whole, whole.K, steps, found, (bool *)(found + 1), false, (float4 *)work, MOST_PIECES};
+    return {a,
+            b,
+            whole,
+            whole.K,
+            steps,
+            found,
+            (bool *)(found + 1),
+            false,
+            (float4 *)work,
+            MOST_PIECES};
 }
 
 void pp_split(pp_call *call, const parts &g)

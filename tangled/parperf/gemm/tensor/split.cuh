@@ -23,8 +23,8 @@ __device__ void read_held(float *x, Team team, const float *line,
 }
 
 template <typename Format, typename Team>
-__device__ void split_lines(const parts &g, bool of_b, unsigned block, Team team,
-                            tally *tallies)
+__device__ void split_lines(const parts &g, bool of_b, unsigned block,
+                            Team team, tally *tallies)
 {
     // find this thread's line, and its place among those who share it
     const side s = of_b ? g.b : g.a;
@@ -34,10 +34,12 @@ __device__ void split_lines(const parts &g, bool of_b, unsigned block, Team team
     bool leads = place % 32 == 0; // the lanes of this warp that have its line
     if (Team::STRIDED)
         place += 4 * (bunch >> (__ffs((int)team.lines) - 1));
-    unsigned line = (block >> (__ffs((int)team.blocks) - 1)) * team.lines + mine;
+    unsigned line =
+        (block >> (__ffs((int)team.blocks) - 1)) * team.lines + mine;
     unsigned stride = Team::STRIDED ? s.term_step : 1;
     const float *from = s.at(line, 0);
-    unsigned first = place * Team::RUN, end = line < s.lines ? g.steps * STEP : 0;
+    unsigned first = place * Team::RUN,
+             end = line < s.lines ? g.steps * STEP : 0;
     tally &all = team.tally_of(tallies, mine);
     float x[HELD];
     unsigned top = 0, turns = 0;
@@ -61,7 +63,6 @@ __device__ void split_lines(const parts &g, bool of_b, unsigned block, Team team
         if (turn + 1 < turns)
             read_held(x, team, from, stride, k, g.K);
         // scale, count and store them
-#pragma unroll
         for (float &y : x) {
             bool zero = y == 0;
             y *= scale;
@@ -131,5 +132,6 @@ template <typename Format> void split(pp_call *call, const parts &g)
         return s.term_step == 1 ? with(by_rows) : with(by_columns);
     };
     unsigned of_b = blocks_for(g.b);
-    launch_in_clusters(call, split_both<Format>, of_b + blocks_for(g.a), cluster, SPLITTERS, g, of_b, by_rows, by_columns);
+    launch_in_clusters(call, split_both<Format>, of_b + blocks_for(g.a),
+                       cluster, SPLITTERS, g, of_b, by_rows, by_columns);
 }
