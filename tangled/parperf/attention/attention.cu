@@ -28,7 +28,8 @@ static attention_way *best_way(const pp_call *call, const heads &h)
 {
     (void)call, (void)h;
 #if HAVE_hopper
-    if (call->capability == 90 && hopper_takes(&h))
+    bool masked = h.precision == PP_FP16 && (h.mask || h.lengths);
+    if (call->capability == 90 && hopper_takes(&h) && !masked)
         return pp_attend_on_hopper;
 #endif
 #if HAVE_ptx
@@ -40,13 +41,31 @@ static attention_way *best_way(const pp_call *call, const heads &h)
     return NULL;
 }
 
+[[maybe_unused]] static bool suits_tf32(const pp_call *call, const heads &h)
+{
+    size_t d = h.dk > h.dv ? h.dk : h.dv, wide = d <= 64 ? 64 : 128;
+    double bytes =
+        4.0 * h.count * (h.m + (double)h.n / h.group) * (h.dk + h.dv);
+    double in_tf32 =
+        2 * padded_pairs(&h, 64, 64) * (double)(d <= 32 ? 32 : wide) / 30e6;
+    double in_halves = 2 * padded_pairs(&h, 128, 128) * (double)wide /
+                       (call->capability == 90 ? 90e6 : 50e6);
+    return fmax(in_tf32, bytes / 2.5e6) < 14 + in_halves + 2.5 * bytes / 2.5e6;
+}
+
 pp_status pp_attend_at_best(const pp_gpu *gpu, heads h)
 {
     pp_call call = pp_begin(gpu);
-    size_t bytes = (size_t)h.count * h.m * h.dv * element_bytes(h.precision);
-    if (pp_ok(&call) && h.n > 0)
-        return pp_attend(gpu, h, best_way(&call, h));
-    if (pp_ok(&call))
-        pp_ok(&call, cudaMemsetAsync(h.r, 0, bytes, call.stream));
-    return pp_end(&call);
+    bool narrow = h.n && h.dk && h.dv && h.dk <= 128 && h.dv <= 128;
+    if (!pp_ok(&call))
+        return call.status;
+    if (narrow && h.precision != PP_FP16 &&
+        h.m <= (h.precision == PP_FP32 ? 2U : 4U))
+        return pp_attend_by_rows(&call, h), pp_end(&call);
+#if HAVE_ptx
+    if (narrow && h.precision == PP_FP32 && suits_tf32(&call, h) &&
+        pp_attention_has_mma())
+        return pp_attend_in_tf32(&call, h), pp_end(&call);
+#endif
+    return pp_attend(gpu, h, h.n && h.dv ? best_way(&call, h) : NULL);
 }

@@ -1,32 +1,68 @@
 // Tangled from the chapter flash-attention; edit that.
 // The heads as the tensor cores' kernels see them, and the ways to attend.
 #pragma once
-#include "parperf/attention/attention.h"
+#include "parperf/attention/matrices.cuh"
 #include "parperf/core/call.cuh"
-#include "parperf/attention/softmax.cuh"
+
+struct source { // one head of an operand
+    const char *start;
+    size_t row, part;
+    unsigned lines, width;
+    bool aligned;
+};
 
 struct operand {
-    uint4 *pieces;
-    unsigned lines, width; // of a plane; the width is in pieces
+    char *start;
+    layout at; // its heads are the planes
+    unsigned width;
+    bool aligned;
 
-    __device__ uint4 *line(size_t plane, unsigned number) const
+    __device__ char *line(unsigned plane, unsigned number) const
     {
-        return pieces + (plane * lines + number) * width;
+        return start + offset_of(at, plane, number);
+    }
+
+    template <typename M> __device__ uint2 plane_of(unsigned head) const
+    {
+        return M::PARTS == 2 ? uint2{0, head}
+                             : uint2{head % at.heads, head / at.heads};
+    }
+
+    template <typename M>
+    __device__ source of(unsigned head, unsigned lines) const
+    {
+        return {
+            line(M::PARTS * head, 0), at.row, at.head, lines, width, aligned};
     }
 };
+
+inline operand in_place(const void *x, layout at, size_t each, unsigned d)
+{
+    at.batch *= each, at.head *= each, at.row *= each;
+    return {(char *)x, at, (unsigned)(d * each), at.aligned};
+}
+
+inline operand dense(char *x, size_t lines, size_t width, unsigned parts)
+{
+    return {x,
+            {parts * lines * width, lines * width, width, parts, true},
+            (unsigned)width,
+            true};
+}
 
 struct staged {
     heads h;
     operand q, k, v;
     float factor; // the scale, for halves
-    unsigned splits;
+    unsigned splits, paired;
     void *partial;
     float *maxima, *factors; // these three are only for floats
     bool *redo;
 
     __device__ float *maxima_of(size_t head, bool of_v) const
     {
-        return maxima + 8 * (head * (k.width + v.width) + (of_v ? k.width : 0));
+        return maxima + head * (padded(h.dk) + padded(h.dv)) +
+               (of_v ? padded(h.dk) : 0);
     }
 
     template <typename T>
@@ -40,7 +76,11 @@ struct staged {
 typedef void attention_way(pp_call *, const staged &);
 attention_way pp_attend_by_warps, pp_attend_on_hopper;
 bool pp_attention_has_mma(); // was the first compiled for sm_80 or later?
+staged pp_in_place(const heads &);
 staged pp_stage_heads(pp_call *, const heads &);
+// These two take their input in place.
+void pp_attend_in_tf32(pp_call *, const heads &);
+void pp_attend_by_rows(pp_call *, const heads &);
 // With no way, it uses the plain fused kernel.
 pp_status pp_attend(const pp_gpu *, heads, attention_way *);
 
