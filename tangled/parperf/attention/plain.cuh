@@ -30,7 +30,7 @@ struct corner {
 
 ANYWHERE unsigned bands_of_columns(const heads &h)
 {
-    return (h.dv - 1) / COLUMNS + 1;
+    return h.dv ? (h.dv - 1) / COLUMNS + 1 : 1;
 }
 
 static __device__ inline corner corner_of(const heads &h, unsigned bands)
@@ -40,25 +40,27 @@ static __device__ inline corner corner_of(const heads &h, unsigned bands)
             blockIdx.x % bands * COLUMNS};
 }
 
+// Returns whether all that this thread copied is finite.
 template <int WIDTH, typename Real, int ROWS, int PITCH, typename T>
-__device__ void stage(Real (&to)[ROWS][PITCH], const T *from, size_t head,
-                      unsigned i0, unsigned rows, unsigned j0, unsigned columns)
+__device__ bool stage(Real (&to)[ROWS][PITCH], matrix<T> from, unsigned i0,
+                      unsigned j0)
 {
-    from += (head * rows + i0) * columns + j0;
+    Real zero = 0;
 #pragma unroll
     for (unsigned at = 0; at < ROWS * WIDTH; at += 128) {
         unsigned i = (at + threadIdx.x) / WIDTH, j = threadIdx.x % WIDTH;
-        bool inside = i0 + i < rows && j0 + j < columns;
-        to[i][j] = inside ? (Real)from[(size_t)i * columns + j] : 0;
+        zero += 0 * (to[i][j] = from(i0 + i, j0 + j));
     }
+    return zero == 0;
 }
 
 template <typename T>
 __device__ void store_tile(const real<T> (&r)[4][8], const heads &h, corner at)
 {
+    T *to = (T *)h.r + offset_of(h.of_r, at.head, at.i0) + at.t0;
     FOR_MY (i, t, 8)
         if (at.i0 + my_row(i) < h.m && at.t0 + my_column(t) < h.dv)
-            ((T *)h.r)[at.row(h, i) * h.dv + at.t0 + my_column(t)] = (T)r[i][t];
+            to[my_row(i) * h.of_r.row + my_column(t)] = (T)r[i][t];
 }
 
 template <typename T>
@@ -67,8 +69,8 @@ __device__ void score_tile(real<T> (&s)[4][4], const heads &h, corner at,
 {
     __shared__ real<T> q[QUERIES][SLICE + 1], k[KEYS][SLICE + 1];
     for (unsigned t0 = 0; t0 < h.dk; t0 += SLICE) {
-        stage<SLICE>(q, (const T *)h.q, at.head, at.i0, h.m, t0, h.dk);
-        stage<SLICE>(k, (const T *)h.k, at.head, j0, h.n, t0, h.dk);
+        stage<SLICE>(q, queries_of<T>(h, at.head), at.i0, t0);
+        stage<SLICE>(k, keys_of<T>(h, at.head), j0, t0);
         __syncthreads();
         real<T> fresh[4][4] = {};
 #pragma unroll
@@ -79,10 +81,10 @@ __device__ void score_tile(real<T> (&s)[4][4], const heads &h, corner at,
             s[i][j] += fresh[i][j];
         __syncthreads();
     }
-    FOR_MY (i, j, 4) {
-        bool seen = j0 + my_column(j) < keys_seen(&h, at.i0 + my_row(i));
-        s[i][j] = seen ? s[i][j] * (real<T>)h.scale : -INFINITY;
-    }
+    sight<T> seen(h, at.head);
+    FOR_MY (i, j, 4)
+        s[i][j] = score_of(s[i][j], (real<T>)h.scale,
+                           seen.bias(at.i0 + my_row(i), j0 + my_column(j)));
 }
 
 template <typename T>
@@ -92,12 +94,20 @@ __device__ void pv_tile(real<T> (&r)[4][8], const weights<T> &w, const heads &h,
     __shared__ real<T> v[SLICE][COLUMNS];
     real<T> fresh[4][8] = {};
     for (unsigned j1 = 0; j1 < KEYS && j0 + j1 < h.n; j1 += SLICE) {
-        stage<COLUMNS>(v, (const T *)h.v, at.head, j0 + j1, h.n, at.t0, h.dv);
-        __syncthreads();
+        bool finite =
+            stage<COLUMNS>(v, values_of<T>(h, at.head), j0 + j1, at.t0);
+        if (__syncthreads_and(finite)) {
 #pragma unroll
-        for (int j = 0; j < SLICE; j++)
-            FOR_MY (i, t, 8)
-                fresh[i][t] += w[my_row(i)][j1 + j] * v[j][my_column(t)];
+            for (int j = 0; j < SLICE; j++)
+                FOR_MY (i, t, 8)
+                    fresh[i][t] += w[my_row(i)][j1 + j] * v[j][my_column(t)];
+        } else {
+            // add the slice, but nothing that has no weight
+            for (int j = 0; j < SLICE; j++)
+                FOR_MY (i, t, 8)
+                    if (real<T> weight = w[my_row(i)][j1 + j]; weight != 0)
+                        fresh[i][t] += weight * v[j][my_column(t)];
+        }
         __syncthreads();
     }
     FOR_MY (i, t, 8)
@@ -139,9 +149,12 @@ __global__ void __launch_bounds__(128) fused(heads h, const bool *wanted)
         }
         pv_tile<T>(r, w, h, at, j0);
     }
-    for (auto &each : sum)
-        each = across_lanes<16>(each, added());
+    for (int i = 0; i < 4; i++) {
+        sum[i] = across_lanes<16>(sum[i], added());
+        if (at.t0 + my_column(0) == 0)
+            put_log_sum(h, at.head, at.i0 + my_row(i), running_max[i], sum[i]);
+    }
     FOR_MY (i, t, 8)
-        r[i][t] /= sum[i];
+        r[i][t] /= sum[i] == 0 ? 1 : sum[i]; // a query may see no key
     store_tile<T>(r, h, at);
 }
