@@ -14,6 +14,7 @@ template <typename T, int D, manner HOW>
 struct by_wgmma : shape<T, D, D, 8, D <= 128 ? 128 : 64> {
     using S = typename by_wgmma::shape;
     static constexpr manner MANNER = HOW;
+    static constexpr bool TAKES_MASKS = S::PARTS == 2;
     static constexpr int K_TILES = D / STEP;
     static constexpr int FITTING = (224 * 1024 - S::Q_BYTES) / S::K_BYTES;
     static constexpr int STAGES = FITTING < 6 ? FITTING : 6;
@@ -27,16 +28,22 @@ struct three_maps {
     CUtensorMap q, k, v;
 };
 
+template <typename M, int LINES>
+__device__ void copy_tile(unsigned to, const CUtensorMap *map, uint2 plane,
+                          unsigned line, unsigned barrier)
+{
+    for (int k_tile = 0; k_tile < M::PARTS * M::K_TILES; k_tile++)
+        copy_box(to + k_tile * LINES * LINE, map, k_tile % M::K_TILES * STEP,
+                 line, plane.x + k_tile / M::K_TILES, plane.y, barrier);
+}
+
 template <typename M, int LINES, typename Ring>
-__device__ void produce(Ring &at, const CUtensorMap *map, unsigned head,
+__device__ void produce(Ring &at, const CUtensorMap *map, uint2 plane,
                         unsigned line)
 {
     wait(at.empty(), at.lap ^ 1);
     arrive_and_expect(at.full(), M::PARTS * M::K_TILES * LINES * LINE);
-    for (int k_tile = 0; k_tile < M::PARTS * M::K_TILES; k_tile++)
-        copy_box(at.a() + k_tile * LINES * LINE, map,
-                 k_tile % M::K_TILES * STEP, line,
-                 head * M::PARTS + k_tile / M::K_TILES, at.full());
+    copy_tile<M, LINES>(at.a(), map, plane, line, at.full());
     at.advance();
 }
 
@@ -53,6 +60,12 @@ template <typename M> struct consumer {
         return q.a() + group * 64 * LINE;
     }
 };
+
+template <typename Ring> __device__ void set_up(Ring each)
+{
+    for (; each.lap == 0; each.advance())
+        expect_threads(each.full(), 1), expect_threads(each.empty(), 8);
+}
 
 // Waits for the next stage to be full, and moves on.
 template <typename Ring> __device__ Ring take(Ring &at)
@@ -92,8 +105,8 @@ __device__ void start_scores(float (&s)[M::KEYS / 2], unsigned q, unsigned k,
     commit_products();
 }
 
-template <typename M, bool FRESH, int N>
-__device__ void start_pv(float (&sums)[M::DV / 2], unsigned (&p)[M::PARTS][N],
+template <typename M, bool FRESH, int SUMS, int N>
+__device__ void start_pv(float (&sums)[SUMS], unsigned (&p)[M::PARTS][N],
                          unsigned v)
 {
     constexpr uint64_t K_TILE_PIECES = M::KEYS * PIECES;
@@ -133,7 +146,7 @@ __device__ void consume_in_order(consumer<M> &c, const staged &g, const task &t)
         release(k);
         if (step + 1 == t.end)
             release(c.q);
-        mask(s, g.h, c.i, step * M::KEYS);
+        mask<M>(s, g, t, c.i, step * M::KEYS);
         weigh(s, c.x);
         auto v = take(c.ring);
 #pragma unroll
@@ -162,7 +175,7 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
     start_scores<M>(s, c.queries(), first.a());
     await_all_but<0>(s);
     release(first);
-    mask(s, g.h, c.i, t.first * M::KEYS);
+    mask<M>(s, g, t, c.i, t.first * M::KEYS);
     weigh(s, c.x);
     pack_weights(even, s);
     wait(c.ring.full(), c.ring.lap);
@@ -183,7 +196,7 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
         start_pv<M, false>(c.total, p, v.a());
         await_all_but<1>(s);
         release(k);
-        mask(s, g.h, c.i, step * M::KEYS);
+        mask<M>(s, g, t, c.i, step * M::KEYS);
         // turn the scores into the weights next
         bool moved = true;
         if constexpr (M::MANNER == HOPEFUL) {
@@ -208,6 +221,17 @@ __device__ void consume_skewed(consumer<M> &c, const staged &g, const task &t)
     }
 }
 
+template <typename M, typename Work>
+__device__ void for_my_tasks(const staged &g, unsigned tasks, Work work)
+{
+    for (unsigned n = blockIdx.x, partner = 0; n < tasks;) {
+        task t = task_of<M>(g, n, partner);
+        partner = g.paired && !partner && 2 * t.i0 >= g.h.m; // not the middle
+        n += partner ? 0 : gridDim.x;
+        work(t);
+    }
+}
+
 template <typename M>
 __global__ void __launch_bounds__(3 * 128, 1)
     attend_by_groups(const __grid_constant__ staged g, unsigned tasks,
@@ -217,34 +241,32 @@ __global__ void __launch_bounds__(3 * 128, 1)
     typename M::of_queries q{(unsigned)__cvta_generic_to_shared(memory)};
     typename M::of_tiles ring{q.base + M::Q_BYTES};
     // set up both rings' barriers
-    if (threadIdx.x == 0) {
-        for (auto each = ring; each.lap == 0; each.advance())
-            expect_threads(each.full(), 1), expect_threads(each.empty(), 8);
-        expect_threads(q.full(), 1), expect_threads(q.empty(), 8);
-        publish_barriers();
-    }
+    if (threadIdx.x == 0)
+        set_up(q), set_up(ring), publish_barriers();
     __syncthreads();
     await_earlier_kernel();
     int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), group = warp / 4;
     if (group == 2) {
         give_up_registers<40>();
         if (threadIdx.x % 128 == 0)
-            for (unsigned n = blockIdx.x; n < tasks; n += gridDim.x) {
-                task t = task_of<M>(g, n);
+            for_my_tasks<M>(g, tasks, [&](const task &t) {
                 // produce a task's tiles
+                uint2 of_keys = g.k.plane_of<M>(t.head / g.h.group);
+                uint2 of_values = g.v.plane_of<M>(t.head / g.h.group);
                 for (unsigned step = t.first; step < t.end; step++) {
-                    produce<M, M::KEYS>(ring, &maps.k, t.head, step * M::KEYS);
+                    produce<M, M::KEYS>(ring, &maps.k, of_keys, step * M::KEYS);
                     if (step == t.first)
-                        produce<M, M::QUERIES>(q, &maps.q, t.head, t.i0);
-                    produce<M, M::KEYS>(ring, &maps.v, t.head, step * M::KEYS);
+                        produce<M, M::QUERIES>(q, &maps.q,
+                                               g.q.plane_of<M>(t.head), t.i0);
+                    produce<M, M::KEYS>(ring, &maps.v, of_values,
+                                        step * M::KEYS);
                 }
-            }
+            });
     } else {
         take_registers<232>();
         // consume this block's tasks
         consumer<M> c = {ring, q, group, 0, {}, {}};
-        for (unsigned n = blockIdx.x; n < tasks; n += gridDim.x) {
-            task t = task_of<M>(g, n);
+        for_my_tasks<M>(g, tasks, [&](const task &t) {
             c.i = t.i0 + warp * 16;
             c.x = start_softmax<M>(g, t, c.i);
             for (float &total : c.total)
@@ -257,21 +279,21 @@ __global__ void __launch_bounds__(3 * 128, 1)
                     consume_skewed(c, g, t);
             }
             finish_strip<M>(g, t, c.i, c.total, c.x);
-        }
+        });
     }
 }
 
 inline CUtensorMap map_of(pp_call *call, const operand &x, size_t planes,
-                          unsigned lines)
+                          size_t lines, unsigned in_tile)
 {
-    cuuint64_t size[] = {8UL * x.width, x.lines, planes};
-    cuuint64_t strides[] = {16UL * x.width, 16UL * x.width * x.lines};
-    cuuint32_t box[] = {STEP, lines, 1}, every[] = {1, 1, 1};
+    cuuint64_t size[] = {x.width / 2, lines, x.at.heads, planes / x.at.heads};
+    cuuint64_t strides[] = {x.at.row, x.at.head, x.at.batch};
+    cuuint32_t box[] = {STEP, in_tile, 1, 1}, every[] = {1, 1, 1, 1};
     static const auto encode = find_encoder();
     CUtensorMap map = {};
     if (pp_ok(call) &&
         (!encode ||
-         encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, x.pieces, size,
+         encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 4, x.start, size,
                 strides, box, every, CU_TENSOR_MAP_INTERLEAVE_NONE,
                 CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
                 CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE)))
@@ -281,14 +303,21 @@ inline CUtensorMap map_of(pp_call *call, const operand &x, size_t planes,
 
 template <typename M> void launch_groups(pp_call *call, const staged &all)
 {
-    size_t planes = (size_t)M::PARTS * all.h.count;
-    three_maps maps = {map_of(call, all.q, planes, M::QUERIES),
-                       map_of(call, all.k, planes, M::KEYS),
-                       map_of(call, all.v, planes, M::KEYS)};
+    const heads &h = all.h;
+    size_t planes = (size_t)M::PARTS * h.count, n = keys_seen(&h, h.m - 1);
+    three_maps maps = {map_of(call, all.q, planes, h.m, M::QUERIES),
+                       map_of(call, all.k, planes / h.group, n, M::KEYS),
+                       map_of(call, all.v, planes / h.group, n, M::KEYS)};
+    size_t wave = call->multiprocessors,
+           pairs = h.count * tiles_in(h.m, 2UL * M::QUERIES);
+    bool even = (double)pairs > 0.8 * (double)(tiles_in(pairs, wave) * wave);
     if (pp_allow_shared(call, attend_by_groups<M>, M::BYTES))
-        run_tasks<M>(call, all, [&](const staged &g, unsigned tasks) {
-            size_t most = g.h.causal ? tasks : call->multiprocessors;
-            launch_early(call, attend_by_groups<M>, smaller(tasks, most),
-                         3 * 128, M::BYTES, g, tasks, maps);
+        run_tasks<M>(call, all, [&](staged g, unsigned tasks) {
+            g.paired = h.causal && h.m <= h.n && even && g.splits == 1;
+            bool alike = g.paired || !(h.causal || h.lengths);
+            tasks = g.paired ? pairs : tasks;
+            launch_early(call, attend_by_groups<M>,
+                         alike ? smaller(tasks, wave) : tasks, 3 * 128,
+                         M::BYTES, g, tasks, maps);
         });
 }

@@ -61,29 +61,68 @@ __device__ bool weigh_hopefully(Real (&w)[N], const Real (&s)[N],
     return fits;
 }
 
-template <typename Real, int N>
-__device__ void mask(Real (&s)[N], const heads &h, unsigned i, unsigned j0)
+// What turns the dot products of one of the lane's rows into scores.
+template <typename M>
+__device__ auto factor_of(const staged &g, const task &t, unsigned i, int row)
 {
-    if (j0 + 2 * N <= keys_seen(&h, i))
+    using Real = typename M::Real;
+    unsigned query = t.head * g.h.m + min(i + row_of(2 * row), g.h.m - 1);
+    return M::PARTS == 2       ? g.factors[query]
+           : sizeof(Real) == 4 ? g.factor
+                               : (Real)g.h.scale;
+}
+
+template <typename T, bool TURNED, typename Real, int N>
+__device__ void add_bias(Real (&s)[N], const Real *factors, const heads &h,
+                         unsigned head, unsigned row0, unsigned column0)
+{
+    unsigned y = row0 + row_of(0), x = column0 + column_of(0);
+    size_t down = TURNED ? 1 : h.of_mask.row,
+           across = TURNED ? h.of_mask.row : 1;
+    int rows = (int)((TURNED ? h.n : h.m) - y),
+        columns = (int)((TURNED ? h.m : h.n) - x);
+    auto apply = [&](auto *mask, auto as) {
+        mask += offset_of(h.of_mask, head, 0) + y * down + x * across;
+#pragma unroll
+        for (int e = 0; e < N; e++) {
+            int row = e / 2 % 2, column = e / 4 * 8 + e % 2;
+            bool inside = 8 * row < rows && column < columns;
+            auto one =
+                inside ? (decltype(as))mask[8 * row * down + column * across]
+                       : as;
+            s[e] = score_of<Real>(s[e], factors[row], as_bias(one));
+        }
+    };
+    h.is_bias ? apply((const T *)h.mask, Real())
+              : apply((const bool *)h.mask, false);
+}
+
+template <typename M, typename Real, int N>
+__device__ void mask(Real (&s)[N], const staged &g, const task &t, unsigned i,
+                     unsigned j0)
+{
+    // if the caller has a mask or a bias, apply it
+    if (M::TAKES_MASKS && g.h.mask) {
+        Real factors[] = {factor_of<M>(g, t, i, 0), factor_of<M>(g, t, i, 1)};
+        add_bias<typename M::T, false>(s, factors, g.h, t.head, i, j0);
+    }
+    auto seen = [&](unsigned row) { return min(keys_seen(&g.h, row), t.n); };
+    if (j0 + 2 * N <= seen(i))
         return;
 #pragma unroll
     for (int e = 0; e < N; e++)
-        if ((int)(keys_seen(&h, i + row_of(e)) - j0 - column_of(0)) <=
-            e / 4 * 8 + e % 2)
+        if ((int)(seen(i + row_of(e)) - j0 - column_of(0)) <= e / 4 * 8 + e % 2)
             s[e] = -INFINITY;
 }
 
 template <typename M>
 __device__ auto start_softmax(const staged &g, const task &t, unsigned i)
 {
-    using Real = typename M::Real;
-    softmax<Real> x = {};
+    softmax<typename M::Real> x = {};
     for (int row = 0; row < 2; row++) {
-        unsigned query = t.head * g.h.m + min(i + row_of(2 * row), g.h.m - 1);
-        x.factor[row] = M::PARTS == 2       ? g.factors[query]
-                        : sizeof(Real) == 4 ? g.factor
-                                            : (Real)g.h.scale;
-        x.running_max[row] = LOWEST<Real>;
+        x.factor[row] =
+            M::TAKES_MASKS && g.h.mask ? 1 : factor_of<M>(g, t, i, row);
+        x.running_max[row] = LOWEST<typename M::Real>;
     }
     return x;
 }
@@ -111,11 +150,12 @@ template <typename M, typename Real>
 __device__ void finish_strip(const staged &g, const task &t, unsigned i,
                              Real (&total)[M::DV / 2], const softmax<Real> &x)
 {
+    unsigned again = 0; // a bit for each row of the strip
 #pragma unroll
     for (int r = 0; r < 2; r++) {
         Real sum = across_lanes<4>(x.sum[r], added());
         bool exists = i + row_of(2 * r) < g.h.m;
-        unsigned row = t.head * g.h.m + min(i + row_of(2 * r), g.h.m - 1);
+        unsigned row = min(i + row_of(2 * r), g.h.m - 1);
         int inside = exists ? (int)(g.h.dv - t.t0 - column_of(0)) : 0;
         auto for_pairs = [&](int columns, auto work) {
 #pragma unroll
@@ -125,11 +165,11 @@ __device__ void finish_strip(const staged &g, const task &t, unsigned i,
         };
         if (g.splits == 1) {
             // store a row's results
-            result<typename M::T> out(g, row, sum);
+            result<typename M::T, M::PARTS == 2> out(g, t.head, row, sum);
             for_pairs(M::DV, [&](unsigned at, Real &a, Real &b) {
                 out.settle(at, a, b);
             });
-            if (!out.aligned)
+            if (!g.h.of_r.aligned)
                 for_pairs(inside, [&](auto... each) {
                     out.template put<false>(each...);
                 });
@@ -139,10 +179,12 @@ __device__ void finish_strip(const staged &g, const task &t, unsigned i,
                 for_pairs(inside, [&](auto... each) {
                     out.template put<true>(each...);
                 });
-            out.template vouch<4>(x.running_max[r], exists);
+            again |= (unsigned)out.template finish<4>(x.running_max[r], exists)
+                     << row_of(2 * r);
         } else {
             // store a row's partial sums
-            auto *to = (two<Real> *)g.partial_of<typename M::T>(row, t.split);
+            auto *to = (two<Real> *)g.partial_of<typename M::T>(
+                t.head * g.h.m + row, t.split);
             if (exists && t.t0 + column_of(0) == 0)
                 to[0] = {x.running_max[r], sum};
             for_pairs(inside, [&](unsigned at, Real a, Real b) {
@@ -150,4 +192,9 @@ __device__ void finish_strip(const staged &g, const task &t, unsigned i,
             });
         }
     }
+    if constexpr (M::PARTS == 1)
+        for_flagged_rows(again, [&](unsigned row) {
+            attend_again<typename M::T, M::DK / 32>(g.h, t.head, i + row, t.t0,
+                                                    M::DV);
+        });
 }

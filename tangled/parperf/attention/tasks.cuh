@@ -3,16 +3,18 @@
 #pragma once
 #include "parperf/attention/halves.cuh"
 #include "parperf/ptx/dependent_launch.cuh"
-#include "parperf/attention/staged.cuh"
+#include "parperf/attention/rows.cuh"
 #include "parperf/gemm/tensor/epilogue.cuh"
 
-template <typename Stored, int TERMS, int COLUMNS, int WARPS, int ACROSS>
+template <typename Stored, int TERMS, int COLUMNS, int WARPS, int ACROSS,
+          bool CUT = std::is_same_v<Stored, float>>
 struct shape {
     using T = Stored;
     using Real = real<T>;
     static constexpr int DK = TERMS, DV = COLUMNS, KEYS = ACROSS;
     static constexpr int QUERIES = 16 * WARPS, THREADS = 32 * WARPS;
-    static constexpr int PARTS = std::is_same_v<T, float> ? 2 : 1;
+    static constexpr int PARTS = CUT ? 2 : 1; // floats, as pairs of halves
+    static constexpr bool TAKES_MASKS = true;
     static constexpr int RUN = PARTS == 2 ? 64 : DK; // terms between promotions
     static constexpr int Q_BYTES = sizeof(T) * QUERIES * DK;
     static constexpr int K_BYTES = sizeof(T) * KEYS * DK;
@@ -38,19 +40,23 @@ template <typename Work> void with_width(const heads &h, Work work)
 struct task {
     unsigned head, i0, t0;      // its first query and first column
     unsigned split, first, end; // its steps
+    unsigned n;                 // the keys that its head has
 };
 
-template <typename M> __device__ task task_of(const staged &g, unsigned number)
+template <typename M>
+__device__ task task_of(const staged &g, unsigned number, bool partner = false)
 {
     unsigned split = number % g.splits, rest = number / g.splits;
     unsigned bands = M::bands(g.h), across = (g.h.m - 1) / M::QUERIES + 1;
-    uint2 tile = tile_in_bands(rest / bands, g.h.count, across, 8);
-    unsigned i0 = (across - 1 - tile.x) * M::QUERIES;
-    unsigned last = min(i0 + M::QUERIES, g.h.m) - 1;
-    unsigned steps = (keys_seen(&g.h, last) - 1) / M::KEYS + 1;
-    unsigned each = (steps - 1) / g.splits + 1;
+    uint2 tile = tile_in_bands(rest / bands, g.h.count,
+                               (across + g.paired) >> g.paired, 8);
+    unsigned i0 = (partner ? tile.x : across - 1 - tile.x) * M::QUERIES;
+    unsigned last = min(i0 + M::QUERIES, g.h.m) - 1, n = length_of(g.h, tile.y);
+    unsigned steps = (min(keys_seen(&g.h, last), n) + M::KEYS - 1) / M::KEYS;
+    unsigned each = (steps + g.splits - 1) / g.splits;
     return {tile.y, i0,           rest % bands * M::DV,
-            split,  split * each, min((split + 1) * each, steps)};
+            split,  split * each, min((split + 1) * each, steps),
+            n};
 }
 
 inline unsigned best_splits(const heads &h, size_t tasks, size_t steps,
@@ -71,19 +77,18 @@ template <typename T> struct alignas(2 * sizeof(T)) two {
     T a, b;
 };
 
-template <typename T> struct result {
+template <typename T, bool SCALED> struct result {
     const staged &g;
-    unsigned row, largest = 0; // the bits of the largest value
-    real<T> share, largest_result = 0;
+    unsigned head, i, largest = 0; // the bits of the largest value
+    real<T> sum, share, largest_result = 0, zero = 0;
     const float *maxima;
     T *to;
-    bool aligned;
 
-    __device__ result(const staged &all, unsigned number, real<T> sum)
-        : g(all), row(number), share(1 / sum),
-          maxima(g.maxima_of(row / g.h.m, true)),
-          to((T *)g.h.r + (size_t)row * g.h.dv),
-          aligned((g.h.dv * sizeof(T) | (uintptr_t)g.h.r) % 16 == 0)
+    __device__ result(const staged &all, unsigned of, unsigned row,
+                      real<T> weights)
+        : g(all), head(of), i(row), sum(weights), share(sum == 0 ? 0 : 1 / sum),
+          maxima(g.maxima_of(head / g.h.group, true)),
+          to((T *)g.h.r + offset_of(g.h.of_r, head, i))
     {
     }
 
@@ -91,9 +96,10 @@ template <typename T> struct result {
     __device__ void settle(unsigned t, real<T> &a, real<T> &b)
     {
         a *= share, b *= share;
-        if constexpr (std::is_same_v<T, float>) {
+        zero += 0 * a, zero += 0 * b; // or NaN, if either is not finite
+        if constexpr (SCALED) {
             uint2 two =
-                __ldg((const uint2 *)(maxima + min(t, 8 * g.v.width - 2)));
+                __ldg((const uint2 *)(maxima + min(t, padded(g.h.dv) - 2)));
             a = a * 0x1p-29F * unit_of(__uint_as_float(two.x));
             b = b * 0x1p-29F * unit_of(__uint_as_float(two.y));
             largest = max(largest, max(two.x, two.y));
@@ -110,23 +116,33 @@ template <typename T> struct result {
             to[t + 1] = (T)b;
     }
 
-    // vouch for a row of results
-    template <int LANES> __device__ void vouch(real<T> running_max, bool exists)
+    // Returns whether the row must be done again, one key at a time.
+    template <int LANES>
+    __device__ bool finish(real<T> running_max, bool exists)
     {
-        if constexpr (std::is_same_v<T, float>) {
+        bool leads = exists && threadIdx.x % LANES == 0;
+        bool spoilt = across_lanes<LANES>(zero, added()) != 0;
+        if (leads)
+            put_log_sum(g.h, head, i, running_max, sum);
+        if constexpr (SCALED) {
+            // vouch for a row of results
             float got = across_lanes<LANES>(largest_result, larger());
             float had = __uint_as_float(across_lanes<LANES>(largest, larger()));
-            if (exists && threadIdx.x % LANES == 0) {
+            if (size_t row = (size_t)head * g.h.m + i; leads) {
                 float loss = g.factors[row] * (float)g.h.dk * 0x1p-9F;
                 g.redo[row] =
                     !(loss <= 0x1p-22F * fmaxf(1, fabsf(running_max)) &&
-                      got >= 0x1p-16F * had && isfinite(loss + had));
+                      (got >= 0x1p-16F * had || sum == 0) &&
+                      isfinite(loss + had) && !spoilt);
             }
         }
+        bool exact = sizeof(T) != 4 && !g.h.causal && !g.h.mask;
+        return !SCALED && spoilt && exists && !exact;
     }
 };
 
-template <typename T> __global__ void merge(staged g)
+template <typename T, bool SCALED>
+__global__ void merge(const __grid_constant__ staged g)
 {
     await_earlier_kernel();
     unsigned row = (blockIdx.x * blockDim.x + threadIdx.x) / 32; // for a warp
@@ -135,21 +151,28 @@ template <typename T> __global__ void merge(staged g)
         return;
     const real<T> *all = g.partial_of<T>(row, 0), *end = all + g.splits * pitch;
     real<T> running_max = LOWEST<real<T>>, sum = 0;
-    for (const real<T> *x = all; x < end; x += pitch)
-        running_max = max(running_max, x[0]);
-    for (const real<T> *x = all; x < end; x += pitch)
-        sum += x[1] * two_to(x[0] - running_max);
-    result<T> out(g, row, sum);
-    for (unsigned t = threadIdx.x % 32 * 2; t < g.h.dv; t += 64) {
+    const real<T> *mine = all + threadIdx.x % 32 * pitch; // 32 splits at most
+    running_max =
+        across_lanes<32>(mine < end ? mine[0] : running_max, larger());
+    real<T> rescale = mine < end ? two_to(mine[0] - running_max) : 0;
+    sum = across_lanes<32>(mine < end ? mine[1] * rescale : 0, added());
+    result<T, SCALED> out(g, row / g.h.m, row % g.h.m, sum);
+    for (unsigned t0 = 0, t = threadIdx.x % 32 * 2; t0 < g.h.dv;
+         t0 += 64, t += 64) {
         real<T> a = 0, b = 0;
-        for (const real<T> *x = all; x < end; x += pitch) {
-            real<T> rescale = two_to(x[0] - running_max);
-            a += x[2 + t] * rescale, b += x[3 + t] * rescale;
+#pragma unroll 8
+        for (unsigned split = 0; split < g.splits; split++) {
+            const real<T> *x = all + split * pitch + 2 + t;
+            real<T> share = __shfl_sync(~0U, rescale, (int)split);
+            if (t < g.h.dv)
+                a += x[0] * share, b += x[1] * share;
         }
         out.settle(t, a, b);
-        out.template put<false>(t, a, b);
+        if (t < g.h.dv)
+            out.template put<false>(t, a, b);
     }
-    out.template vouch<32>(running_max, true);
+    if (out.template finish<32>(running_max, true))
+        attend_again<T, 8>(g.h, out.head, out.i, 0, 256);
 }
 
 template <typename M, typename Launch>
@@ -160,8 +183,10 @@ void run_tasks(pp_call *call, staged g, Launch launch)
     size_t steps = tiles_in(keys_seen(&h, h.m - 1), M::KEYS);
     size_t at_once = call->multiprocessors * 128 / M::QUERIES;
     g.splits = best_splits(h, tasks, steps, at_once);
+    if (g.splits > 1 && !g.partial)
+        g.partial = pp_work(call, bytes_in_area(&h, PARTIAL));
     launch(g, (unsigned)(tasks * g.splits));
     if (g.splits > 1)
-        launch_early(call, merge<typename M::T>, (h.count * h.m + 7) / 8, 256,
-                     0, g);
+        launch_early(call, merge<typename M::T, M::PARTS == 2>,
+                     (h.count * h.m + 7) / 8, 256, 0, g);
 }
