@@ -1,0 +1,66 @@
+// Tangled from the chapter training; edit that.
+// One line's gradients, by a warp, in plain arithmetic.
+#pragma once
+#include "parperf/attention/backward/sweeps.cuh"
+
+template <bool OF_KEYS, int C>
+__device__ void add_terms(float (&dx)[C], float (&dy)[C], const sweeps &g,
+                          unsigned head, unsigned line, uint2 range,
+                          float *dbias)
+{
+    side_of<OF_KEYS> own(g, head);
+    side_of<!OF_KEYS> others(g, head);
+    sight<float> seen(g.h, head);
+    float own_x[C], own_y[C], x[C], y[C];
+    read_row(own_x, own.x, line), read_row(own_y, own.y, line);
+    for (unsigned other = range.x; other < range.y; other++) {
+        unsigned i = OF_KEYS ? other : line, j = OF_KEYS ? line : other;
+        float bias = seen.bias(i, j), p = 0, ds = 0;
+        if (bias == -INFINITY && dbias && !g.adds_bias && threadIdx.x % 32 == 0)
+            dbias[j] = 0;
+        if (bias == -INFINITY)
+            continue;
+        read_row(x, others.x, other), read_row(y, others.y, other);
+        float s = score_of(dot(own_x, x), (float)g.h.scale, bias),
+              dp = dot(own_y, y);
+        note query = note_at(g.notes_of(false, head, i));
+        // from the score s and dp, find p and ds
+        p = two_to(at_most_zero(s - query.log_sum)) * query.share;
+        ds = p * (dp - query.delta);
+        for (int c = 0; c < C; c++)
+            dx[c] += ds * x[c], dy[c] += p * y[c];
+        if (dbias && threadIdx.x % 32 == 0)
+            dbias[j] = g.adds_bias ? dbias[j] + ds : ds;
+    }
+}
+
+// A sweep of queries must have only one member.
+template <bool OF_KEYS, int C, int OWN, int TILE>
+__device__ void sweep_line(const sweeps &g, const sweep &t, unsigned line,
+                           bool with_bias)
+{
+    if (line >= (OF_KEYS ? g.h.n : g.h.m))
+        return;
+    float total_x[C] = {}, total_y[C] = {};
+    float *dbias =
+        with_bias ? g.row_for(DBIAS, t.bias_part, t.matrix, line) : NULL;
+    for (unsigned e = t.first; e < t.end; e++) {
+        uint2 range = range_of<OWN, TILE>(g, t, t.head(g, e));
+        for (; range.x < range.y; range.x += 64) { // short sums round less
+            float dx[C] = {}, dy[C] = {};
+            add_terms<OF_KEYS>(dx, dy, g, t.head(g, e), line,
+                               {range.x, min(range.x + 64, range.y)}, dbias);
+            for (int c = 0; c < C; c++)
+                total_x[c] += dx[c], total_y[c] += dy[c];
+        }
+    }
+    __syncwarp(); // after the stores of any first attempt
+    unsigned matrix = OF_KEYS ? t.matrix : t.head(g, t.first);
+    for (unsigned c = 0, column = threadIdx.x % 32; c < C; c++, column += 32) {
+        if (column < g.h.dk)
+            g.row_for(OF_KEYS ? DK : DQ, t.split, matrix, line)[column] =
+                total_x[c] * (float)(g.h.scale * M_LN2);
+        if (OF_KEYS && column < g.h.dv)
+            g.row_for(DV, t.split, matrix, line)[column] = total_y[c];
+    }
+}
