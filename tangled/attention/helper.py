@@ -15,9 +15,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 link = socket.socket(fileno=sys.stdin.fileno()).makefile("rwb")
 
 
-def say(line: object, data: Any = b"") -> None:
-    link.write(f"{line}\n".encode())
-    link.write(data)
+def say(line: object, *data: Any) -> None:
+    link.writelines([f"{line}\n".encode(), *data])
     link.flush()
 
 
@@ -26,19 +25,32 @@ FUSED = ["CUDNN_ATTENTION", "FLASH_ATTENTION", "EFFICIENT_ATTENTION", "MATH"]
 
 
 class Job:
-    def __init__(self, where: str, ways: str, *numbers: str) -> None:
-        each, causal, heads, m, n, dk, dv, threads, evict = map(int, numbers)
-        self.where, self.causal, self.evict = where, bool(causal), evict
+    def __init__(
+        self, where: str, ways: str, timing: str, *numbers: str
+    ) -> None:
+        each, causal, heads, biases, m, n, dk, dv, threads, evict = map(
+            int, numbers
+        )
+        self.where, self.timing = where, timing
+        self.causal, self.evict = bool(causal), evict
         self.ways = [] if ways == "unfused" else [*FUSED]
         self.ways += ["unfused"] if each > 2 else []
         torch.set_num_threads(threads)
-        self.inputs = []
-        for rows, columns in ((m, dk), (n, dk), (n, dv)):
-            data = bytearray(link.read(heads * rows * columns * each))
-            flat = torch.frombuffer(data, dtype=TYPES[each])
-            self.inputs.append(flat.view(1, heads, rows, columns).clone())
-        self.bytes = bytearray(heads * m * dv * each)
-        self.result = torch.frombuffer(self.bytes, dtype=TYPES[each])
+
+        def read(*shape: int) -> Any:
+            data = bytearray(link.read(torch.Size(shape).numel() * each))
+            return torch.frombuffer(data, dtype=TYPES[each]).view(shape).clone()
+
+        batch = (heads // biases, biases) if biases else (1, heads)
+        self.inputs = [read(*batch, *x) for x in ((m, dk), (n, dk), (n, dv))]
+        self.inputs += [read(1, biases, m, n)] if biases else []
+        self.dr = None if timing == "forward" else read(*batch, m, dv)
+        sizes = [heads * m * dv]
+        sizes += [] if self.dr is None else [x.numel() for x in self.inputs]
+        self.bytes = [bytearray(size * each) for size in sizes]
+        self.results = [
+            torch.frombuffer(x, dtype=TYPES[each]) for x in self.bytes
+        ]
         self.scores = heads * m * n
         self.hidden: Any = None  # the unfused way's mask
 
@@ -53,40 +65,51 @@ class Job:
         cache = torch.cuda.get_device_properties(card).L2_cache_size
         self.zeros = torch.zeros(cache if self.evict else 1, device="cuda")
         if self.where == "gpu":
-            self.inputs = [x.cuda() for x in self.inputs]
+            self.dr = back = None if self.dr is None else self.dr.cuda()
+            self.inputs = [
+                x.cuda().requires_grad_(back is not None) for x in self.inputs
+            ]
         else:
             self.inputs = [x.pin_memory() for x in self.inputs]
-            self.pinned = torch.empty_like(self.result, pin_memory=True)
+            self.pinned = torch.empty_like(self.results[0], pin_memory=True)
 
-    def attend(self, way: str, q: Any, k: Any, v: Any) -> Any:
+    def attend(self, way: str, q: Any, k: Any, v: Any, bias: Any = None) -> Any:
         if way != "unfused":
             with sdpa_kernel(getattr(SDPBackend, way)):
                 fused = torch.nn.functional.scaled_dot_product_attention
-                return fused(q, k, v, is_causal=self.causal)
+                return fused(q, k, v, bias, is_causal=self.causal)
         scores = (q * q.shape[-1] ** -0.5) @ k.mT
+        if bias is not None:
+            scores += bias
         if self.causal:
             if self.hidden is None:
                 self.hidden = torch.ones_like(scores[0, 0]).triu(1).bool()
             scores.masked_fill_(self.hidden, -torch.inf)
         return scores.softmax(-1) @ v
 
-    def timed(self, way: str) -> tuple[float, Any]:
+    def timed_on_gpu(self, way: str) -> tuple[float, list[Any]]:
+        events = [torch.cuda.Event(enable_timing=True) for _ in "ab"]
+        made = [self.attend(way, *self.inputs)] if self.timing == "backward" else []
+        torch.cuda._sleep(2_000_000)
+        self.zeros.sum()
+        events[0].record()
+        made = made or [self.attend(way, *self.inputs)]
+        if self.dr is not None:
+            made += torch.autograd.grad(made, self.inputs, self.dr)
+        events[1].record()
+        events[1].synchronize()
+        return events[0].elapsed_time(events[1]) / 1e3, made
+
+    def timed(self, way: str) -> tuple[float, list[Any]]:
         if self.where == "gpu":
-            events = [torch.cuda.Event(enable_timing=True) for _ in "ab"]
-            torch.cuda._sleep(2_000_000)
-            self.zeros.sum()
-            events[0].record()
-            r = self.attend(way, *self.inputs)
-            events[1].record()
-            events[1].synchronize()
-            return events[0].elapsed_time(events[1]) / 1e3, r
+            return self.timed_on_gpu(way)
         start = time.perf_counter()
         if self.where == "cpu":
             r = self.attend(way, *self.inputs)
         else:
             there = [x.cuda(non_blocking=True) for x in self.inputs]
             r = self.pinned.copy_(self.attend(way, *there).flatten())
-        return time.perf_counter() - start, r
+        return time.perf_counter() - start, [r]
 
     def fastest(self) -> str:
         """Ways that refuse this job, or run out of memory, drop out."""
@@ -113,9 +136,10 @@ def serve(line: bytes) -> None:
                 way = job.fastest()
                 say(f"PyTorch {torch.__version__} {way.split('_')[0].lower()}")
             else:
-                seconds, r = job.timed(way)
-                job.result.copy_(r.flatten())
-                say(seconds, job.bytes)
+                seconds, made = job.timed(way)
+                for result, x in zip(job.results, made):
+                    result.copy_(x.detach().flatten())
+                say(seconds, *job.bytes)
         except RuntimeError as error:
             say("!" + str(error).splitlines()[0][:120])
         line = link.readline()

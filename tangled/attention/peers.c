@@ -6,9 +6,10 @@
 static void by_pytorch(const struct job *job, const char *where)
 {
     const struct attention *a = &job->whole;
-    struct heads h = {PP_FP64, false, 1,    a->m, a->n, a->dk,
-                      a->dv,   0,     a->q, a->k, a->v, a->r};
-    ask_pytorch(h, where, "any");
+    struct heads h = {PP_FP64,     .count = 1,  .m = a->m, .n = a->n,
+                      .dk = a->dk, .dv = a->dv, .q = a->q, .k = a->k,
+                      .v = a->v,   .r = a->r};
+    ask_pytorch(&(struct torch_job){h, where, "any", .pass = "forward"});
 }
 
 void cpu_pytorch(struct job *job)
