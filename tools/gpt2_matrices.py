@@ -1,10 +1,12 @@
-"""Write the matrices of one of GPT-2's feed-forward layers, as text.
+"""Write some of GPT-2's weights and activations, as text.
 
 usage: python3 tools/gpt2_matrices.py FOLDER
 
 The model (OpenAI's, from the Hugging Face Hub) reads the first 1,024 tokens of the
 GNU General Public License. Its third layer multiplies `normed` by `up`, makes
 `hidden` of that, and multiplies `hidden` by `down`. `turned` is hidden's transpose.
+`attention` has a row for each token: the queries of the heads of its first and fifth
+layers, then their keys, then their values.
 """
 
 from __future__ import annotations
@@ -20,6 +22,7 @@ TEXT = Path("/usr/share/common-licenses/GPL-3")
 
 
 def matrices() -> dict[str, Any]:
+    import torch
     import transformers
 
     words = " ".join(TEXT.read_text().split())
@@ -30,7 +33,13 @@ def matrices() -> dict[str, Any]:
     found = {"up": up.weight, "down": down.weight}
     up.register_forward_pre_hook(lambda _, given: found.update(normed=given[0][0]))
     down.register_forward_pre_hook(lambda _, given: found.update(hidden=given[0][0]))
+    projected: list[Any] = []
+    for layer in (0, 4):
+        model.h[layer].attn.c_attn.register_forward_hook(
+            lambda _, given, made: projected.append(made[0].unflatten(1, (3, -1)))
+        )
     model(**tokens)
+    found["attention"] = torch.cat(projected, 2).flatten(1)
     return {name: each.detach().numpy() for name, each in found.items()}
 
 
