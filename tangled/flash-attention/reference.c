@@ -6,7 +6,7 @@
 
 size_t rows_to_know(double rows, double each)
 {
-    return (size_t)fmin(rows, fmax(33, 0x1p28 / each));
+    return (size_t)fmin(rows, fmax(33, 0x1p26 / each));
 }
 
 static size_t known_row(const struct job *job, size_t which)
@@ -64,8 +64,12 @@ static void reference_row(const struct job *job, size_t row, struct due *due)
             double k = number_at(job, job->k, first + j * d + t);
             dot += (long double)q[t] * k, size += fabs(q[t] * k);
         }
-        keys[j].score = dot / sqrtl(d),
-        keys[j].size = (double)(size / sqrtl(d));
+        double bias = job->biases
+                          ? number_at(job, job->bias,
+                                      row % (job->biases * job->m) * job->n + j)
+                          : 0;
+        keys[j].score = dot / sqrtl(d) + bias;
+        keys[j].size = (double)(size / sqrtl(d)) + fabs(bias);
     }
     // the pushes and slips of this precision
     double u = job->each == 8 ? 0x1p-53 : 0x1p-24;
@@ -116,6 +120,8 @@ void reference(struct job *job)
 #pragma omp parallel for schedule(dynamic) if (job->known * job->n > 4096)
     for (size_t which = 0; which < job->known; which++)
         reference_row(job, known_row(job, which), job->due + which * job->d);
+    if (job->back && job->each == 4)
+        find_gradients(job);
 }
 
 struct verdict check(struct job *job, const struct rung *rung)
@@ -154,6 +160,8 @@ struct verdict check(struct job *job, const struct rung *rung)
                  "the errors are %.2g times what rounding explains", ratios);
         v.right = false;
     }
+    if (job->back)
+        check_gradients(job, &v);
     v.excused = !v.right && rung->role == PEER && !inputs_are("flat") &&
                 !inputs_are("peaked");
     return v;
