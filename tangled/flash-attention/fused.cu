@@ -6,13 +6,9 @@ extern "C" void gpu_fused(struct job *job)
     attend(job, NULL);
 }
 
-extern "C" void gpu_library(struct job *job)
+extern "C" void gpu_rows(struct job *job)
 {
-    heads h = heads_of(job, GPU);
-    pp_gpu gpu = gpu_for(h);
-    require_success(pp_attention(&gpu, h.precision, h.causal, h.count, h.m, h.n,
-                                 h.dk, h.dv, 1 / sqrt((double)h.dk), h.q, h.k,
-                                 h.v, h.r));
+    attend_in_place(job, pp_attend_by_rows);
 }
 
 extern "C" void gpu_split_alone(struct job *job)

@@ -4,7 +4,23 @@
 #include "harness/options.h"
 #include <math.h>
 
-enum kind { ANY, SOFTMAX, STORES, UNFUSED, TENSOR, HOPPER, HALVES, FLOATS };
+// Those from UNFUSED on have a backward pass.
+enum kind {
+    ANY,
+    SOFTMAX,
+    STORES,
+    TENSOR,
+    HOPPER,
+    HALVES,
+    FLOATS,
+    TF32,
+    ROWS,
+    UNFUSED,
+    WHOLE,
+    BACK_LINES,
+    BACK_TF32,
+    BACK_HALVES
+};
 #define RUNG_LIST "flash-attention/rungs.def"
 #include "harness/table.h"
 
@@ -12,7 +28,30 @@ static const char *declines(const struct rung *rung, const size_t *size)
 {
     struct heads h = {chosen_precision(), .dk = size[2], .dv = size[2]};
     double scores = (double)size[0] * (double)size[1] * keys_for(size[1]);
+    bool back = !pass_is("forward"), biased = biases_for(1),
+         narrow = h.dk <= 128;
+    if (back && (h.precision != PP_FP32 || h.dk > 256))
+        return "the backward pass is for fp32, with d up to 256";
+    if (back ? rung->kind < UNFUSED : rung->kind > WHOLE)
+        return options.named ? "it is for the other pass" : "";
+    if (biased && h.precision == PP_FP16 &&
+        (rung->kind == HOPPER || rung->kind == HALVES))
+        return "it takes no bias";
     switch (rung->kind) {
+    case ROWS:
+        return h.precision == PP_FP16 || !narrow ||
+                       (size[1] > 16 && scores > 0x1p20)
+                   ? "it is for a few queries in fp32 or fp64, with d up to 128"
+                   : NULL;
+    case BACK_HALVES:
+        if (biased)
+            return "it gives no gradient for a bias";
+        // fall through
+    case BACK_TF32:
+    case TF32:
+        return h.precision != PP_FP32 || !narrow
+                   ? "it is for fp32, with d up to 128"
+                   : NULL;
     case SOFTMAX:
     case UNFUSED:
         if (h.precision == PP_FP16)
@@ -41,7 +80,8 @@ static struct work work(const struct job *job, const struct rung *rung)
                              "B"};
     if (heads_of(job, CPU).causal)
         pairs = square * (square + 1) / 2 + (m - square) * n;
-    return (struct work){4 * pairs * job->count * job->d, "flop"};
+    double products = !job->back ? 2 : pass_is("both") ? 7 : 5; // the fewest
+    return (struct work){2 * products * pairs * job->count * job->d, "flop"};
 }
 
 static void defaults(void)
@@ -51,8 +91,12 @@ static void defaults(void)
         precision_name = all ? "fp16,fp32,fp64" : "fp32";
     if (!mask_name)
         mask_name = all ? "none,causal" : "none";
+    if (!pass_name)
+        pass_name = all ? "forward,backward" : "forward";
+    if (input_file && kind_of_input)
+        die(BAD_INPUT, "give either --from or --inputs");
     if (!kind_of_input)
-        kind_of_input = all ? "mixed" : "flat";
+        kind_of_input = input_file ? "real" : all ? "mixed" : "flat";
     keys_for(1); // refuses a bad --keys, even where nothing can run
 }
 
@@ -80,11 +124,17 @@ int main(int argc, char **argv)
             {
                 {"precision", "fp16, fp32 (the default) or fp64",
                  &precision_name, "fp16,fp32,fp64"},
-                {"mask", "none or causal", &mask_name, "none,causal"},
+                {"mask", "none, causal, bias or shared-bias", &mask_name,
+                 "none,causal,bias,shared-bias"},
+                {"pass", "forward, backward or both", &pass_name,
+                 "forward,backward,both"},
                 {"inputs",
-                 "flat, peaked, positive, huge, wide, outlier or mixed",
+                 "flat, peaked, positive, huge, wide, outlier, climbing or "
+                 "mixed",
                  &kind_of_input,
-                 "flat,peaked,positive,huge,wide,outlier,mixed"},
+                 "flat,peaked,positive,huge,wide,outlier,climbing,mixed"},
+                {"from", "a file of activations, to use instead", &input_file,
+                 NULL},
                 {"keys", "the length of the keys, if not that of the queries",
                  &key_count, NULL},
             },

@@ -2,12 +2,17 @@
 #include "attention/pytorch.h"
 #include "flash-attention/job.h"
 
-void gpu_pytorch(struct job *job)
+static void by_pytorch(const struct job *j, const char *ways)
 {
-    ask_pytorch(heads_of(job, CPU), "gpu", "any");
+    ask_pytorch(&(struct torch_job){heads_of(j, CPU),
+                                    "gpu",
+                                    ways,
+                                    pass_name,
+                                    j->biases,
+                                    j->dr,
+                                    {j->dq, j->dk, j->dv, j->dbias}});
 }
 
-void gpu_pytorch_unfused(struct job *job)
-{
-    ask_pytorch(heads_of(job, CPU), "gpu", "unfused");
-}
+// clang-format off
+void gpu_pytorch(struct job *job) { by_pytorch(job, "any"); }
+void gpu_pytorch_unfused(struct job *job) { by_pytorch(job, "unfused"); }

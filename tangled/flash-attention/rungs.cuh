@@ -16,3 +16,13 @@ inline void attend(const job *job, attention_way *way)
     pp_gpu gpu = way ? gpu_for(h) : pp_gpu{};
     require_success(pp_attend(&gpu, h, way));
 }
+
+inline void attend_in_place(const job *job,
+                            void (*way)(pp_call *, const heads &))
+{
+    heads h = heads_of(job, GPU);
+    pp_gpu gpu = gpu_for(h);
+    pp_call call = pp_begin(&gpu);
+    way(&call, h);
+    require_success(pp_end(&call));
+}

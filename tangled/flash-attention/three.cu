@@ -69,7 +69,10 @@ template <typename T> __global__ void read_weights(heads h, const real<T> *all)
     corner at = corner_of(h, bands_of_columns(h));
     real<T> r[4][8] = {};
     for (unsigned j0 = 0; j0 < h.n; j0 += KEYS) {
-        stage<KEYS>(w, all, at.head, at.i0, h.m, j0, h.n);
+        stage<KEYS>(
+            w,
+            matrix<real<T>>{all + (size_t)at.head * h.m * h.n, h.n, h.m, h.n},
+            at.i0, j0);
         pv_tile<T>(r, w, h, at, j0);
     }
     store_tile<T>(r, h, at);
