@@ -96,6 +96,17 @@ int main()
     for (pp_precision p : {PP_FP16, PP_FP32, PP_FP64})
         for (size_t d : {20, 64, 300})
             TRY(pp_attention(g, p, true, 2, 300, 300, d, d, 0.1, n, n, x, out));
+    on_gpu<float> sums(std::vector<float>(4096, 9), 0);
+    for (size_t m : {2, 70, 1024}) {
+        pp_attention_arguments all = {};
+        all.precision = PP_FP32, all.heads = 4, all.m = m, all.n = 1024;
+        all.dk = all.dv = 64, all.q = all.k = all.v = x;
+        TRY((all.r = f, all.log_sums = f + N, pp_attention_with(g, &all)));
+        pp_attention_gradients d = {};
+        all.r = floats.data, all.log_sums = sums.data, d.r = x;
+        TRY((d.q = f, d.k = f + N / 2, d.v = f + N,
+             pp_attention_backward(g, &all, &d)));
+    }
     TRY(pp_transpose(g, 1000, 999, x, 999, f, 1000));
     TRY(pp_conjugate_transpose(g, 500, 999, x, 999, f, 500));
     TRY(pp_sum(g, N, x, f));
