@@ -12,9 +12,9 @@ from typing import Any, Callable, Iterator
 import torch
 from torch import Tensor, float32
 
-from parperf import library, products
+from parperf import attention_hooks, library, products
 
-Kernel = Callable[..., Tensor]
+Kernel = Callable[..., Any]
 _table: Any = None  # dropping it puts the originals back
 _lock = threading.RLock()
 
@@ -80,7 +80,9 @@ def _add_product(
     plan = _plan(a, b, out)
     if plan is None or library.card_of(x) != library.card_of(a):
         return None
-    if not all(type(y) in (int, float) and abs(y) < 1e38 for y in (alpha, beta)):
+    if not all(
+        type(y) in (int, float) and abs(y) < 1e38 for y in (alpha, beta)
+    ):
         return None
     (m, n), shape = plan.shape, x.shape
     is_bias = beta == 1 and shape in ((n,), (1, n)) and x.is_contiguous()
@@ -112,9 +114,12 @@ KERNELS = {
     ).items()
     for form in ("", ".out")
 }
+KERNELS.update(attention_hooks.KERNELS)
 
 
-def _override(table: Any, name: str, around: Callable[[Kernel], Kernel]) -> None:
+def _override(
+    table: Any, name: str, around: Callable[[Kernel], Kernel]
+) -> None:
     packet, _, form = name.partition(".")
     operator = getattr(getattr(torch.ops.aten, packet), form or "default")
     key = getattr(torch.DispatchKey, library.DEVICE.upper())
@@ -131,12 +136,14 @@ def _override(table: Any, name: str, around: Callable[[Kernel], Kernel]) -> None
             return ours(*given, **named)
         return operator.redispatch(keys, *given, **named)
 
-    below = torch._C._dispatch_keyset_full_after(torch.DispatchKey.BackendSelect)
+    below = torch._C._dispatch_keyset_full_after(
+        torch.DispatchKey.BackendSelect
+    )
     table.impl(operator, select, "BackendSelect", with_keyset=True)
 
 
 def enable() -> None:
-    """Make PyTorch's FP32 products on a GPU use parperf."""
+    """Make PyTorch's FP32 products and attention on a GPU use parperf."""
     global _table
     with _lock, warnings.catch_warnings():
         if _table is None:
@@ -144,6 +151,7 @@ def enable() -> None:
             _table = torch.library.Library("aten", "IMPL")
             for name, kernel_around in KERNELS.items():
                 _override(_table, name, kernel_around)
+            attention_hooks.admit_grouped_heads(_table)
 
 
 def disable() -> None:

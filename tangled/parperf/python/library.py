@@ -22,6 +22,8 @@ SHAPE, MATRIX = [c_bool] * 2 + [c_size_t] * 3, [c_void_p, c_size_t]
 pp.pp_status_text.restype = c_char_p
 pp.pp_sgemm_work.argtypes, pp.pp_sgemm_work.restype = SHAPE, c_size_t
 pp.pp_sgemm_cpu.argtypes = [*SHAPE, c_float, *MATRIX, *MATRIX, c_float, *MATRIX]
+pp.pp_attention_work.argtypes = [ctypes.c_int, *[c_size_t] * 5]
+pp.pp_attention_work.restype = pp.pp_attention_backward_work.restype = c_size_t
 pp.pp_sort_work.argtypes, pp.pp_sort_work.restype = [c_size_t] * 2, c_size_t
 pp.pp_sort.argtypes = [c_char_p, c_char_p, c_size_t, c_void_p, c_void_p]
 pp.pp_sort_pairs.argtypes = [*pp.pp_sort.argtypes, c_size_t, c_void_p, c_void_p]
@@ -35,8 +37,6 @@ stream_of: Any = getattr(torch._C, "_cuda_getCurrentRawStream", None)
 current_card: Any = getattr(torch._C, "_cuda_getDevice", None)
 card_of: Callable[[Tensor], int] = Tensor.get_device  # -1 on the CPU
 _unusable: set[int] = set()
-
-
 @lru_cache(maxsize=None)
 def _capability(card: int) -> int:
     major, minor = torch.cuda.get_device_capability(card)

@@ -12,8 +12,6 @@ from parperf import library, products
 
 # Multiply-adds below which a call from Python is quicker by PyTorch.
 FEWEST = {"cpu": 2**24, "cuda": 2**30}
-
-
 @torch.library.custom_op("parperf::mm", mutates_args=())  # type: ignore
 def mm(a: Tensor, b: Tensor) -> Tensor:
     """The product of two matrices of floats, or of two equal batches."""
@@ -31,7 +29,7 @@ def mm(a: Tensor, b: Tensor) -> Tensor:
 
 
 def _save(ctx: Any, inputs: tuple[Tensor, Tensor], output: Tensor) -> None:
-    (a, b), (for_a, for_b) = inputs, ctx.needs_input_grad
+    (a, b), (for_a, for_b) = inputs, ctx.needs_input_grad[:2]
     ctx.save_for_backward(a if for_b else None, b if for_a else None)
 
 
@@ -46,12 +44,11 @@ mm.register_fake(lambda a, b: a.new_empty((*a.shape[:-1], b.shape[-1])))
 
 
 def is_plain(*tensors: Tensor) -> bool:
-    """Are these dense floats on one device, under no other transformation?"""
+    """Are these dense tensors on one device, under no other transformation?"""
     device = tensors[0].device
     return (
         all(
             type(x) in (Tensor, torch.nn.Parameter)
-            and x.dtype == torch.float32
             and x.layout == torch.strided
             and x.device == device
             and not x.is_nested
@@ -66,7 +63,8 @@ def is_plain(*tensors: Tensor) -> bool:
 
 def matmul(a: Tensor, b: Tensor) -> Tensor:
     """As torch.matmul."""
-    if not is_plain(a, b) or min(a.dim(), b.dim()) < 2:
+    floats = a.dtype == b.dtype == torch.float32
+    if not floats or not is_plain(a, b) or min(a.dim(), b.dim()) < 2:
         return torch.matmul(a, b)
     (m, k), (rows, n) = a.shape[-2:], b.shape[-2:]
     if k != rows or max(a.numel() * n, b.numel() * m) < FEWEST[a.device.type]:

@@ -65,11 +65,15 @@ def _scan(x: Tensor, exclusive: bool) -> Tensor:
     sums = torch.empty_like(x)
     if _is_on_a_card(x):
         arguments = (exclusive, len(x), *map(library.address, (x, sums)))
-        status = library.call(pp.pp_scan, x, pp.pp_scan_work(len(x)), *arguments)
+        status = library.call(
+            pp.pp_scan, x, pp.pp_scan_work(len(x)), *arguments
+        )
         if library.succeeded(status, library.card_of(x)):
             return sums
     elif x.is_cpu:
-        status = pp.pp_scan_cpu(exclusive, len(x), x.data_ptr(), sums.data_ptr())
+        status = pp.pp_scan_cpu(
+            exclusive, len(x), x.data_ptr(), sums.data_ptr()
+        )
         if status == library.OK:
             return sums
     sums = x.cumsum(0, dtype=torch.int32)
