@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from ctypes import byref, c_size_t, c_void_p
 
 import torch
-from parperf import library
+from parperf import attention_hooks, library
 
 SIMULATED = bool(os.environ.get("SIMULATED"))
 ON_GPU = torch.cuda.is_available() and not SIMULATED
@@ -52,6 +52,10 @@ if SIMULATED:
     library.DEVICE, library.address = "cpu", address
     library.card_of = library.stream_of = library.current_card = lambda *_: 0
     library._capability = lambda card: 90
+    # The CPU has no kernels for these, and enable() wants some to replace.
+    missing = torch.library.Library("aten", "IMPL")
+    for name in attention_hooks.KERNELS:
+        missing.impl(name, lambda *_, **__: 1 / 0, "CPU")
 
 
 @contextmanager
