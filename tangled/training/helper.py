@@ -6,31 +6,38 @@ from __future__ import annotations
 import copy
 import math
 import socket
+import struct
 import sys
 import time
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache
+from pydoc_data.topics import topics
 from typing import Any, Callable, Iterator
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 import parperf
+from parperf import attention_hooks
 
 link = socket.socket(fileno=sys.stdin.fileno()).makefile("rwb")
 Score = Callable[[Any, Tensor], Tensor]  # a model's scores for an input
 
 
 def make(name: str, batch: int, length: int) -> tuple[Any, Tensor, Score]:
-    if name == "gpt2":
+    if name in ("gpt2", "bytes"):
         from transformers import GPT2Config, GPT2LMHeadModel
 
         if length > 1024:
             raise ValueError("GPT-2 takes at most 1024 tokens")
         rates = dict.fromkeys(["attn_pdrop", "embd_pdrop", "resid_pdrop"], 0.0)
-        model = GPT2LMHeadModel(GPT2Config(use_cache=False, **rates))
-        tokens = torch.randint(50257, (batch, length))
+        config = GPT2Config(use_cache=False, **rates)
+        if name == "bytes":
+            config.update(dict(vocab_size=256, n_embd=256, n_layer=4, n_head=4))
+        model = GPT2LMHeadModel(config)
+        tokens = torch.randint(config.vocab_size, (batch, length))
         return model, tokens, lambda model, x: model(x).logits.flatten(0, 1)
     if name == "vit":
         from transformers import ViTConfig, ViTForImageClassification
@@ -55,12 +62,14 @@ def taking(way: str) -> Iterator[None]:
     torch.backends.cuda.matmul.allow_tf32 = way == "tf32"
     torch.backends.cudnn.allow_tf32 = way == "tf32"
     ours = way in ("products", "parperf")
+    no_attention = patch.object(attention_hooks, "_takes", lambda *_: False)
     with parperf.enabled() if ours else nullcontext():
-        yield
+        with no_attention if way == "products" else nullcontext():
+            yield
 
 
 KINDS = [  # parts of the names of kernels; the first match counts
-    (2, ("fmha", "attention", "attend")),
+    (2, ("fmha", "(staged", "(heads", "(sweeps")),
     (1, ("split_both",)),
     (0, ("gemm", "nvjet", "by_groups", "cut_both", "fused<", "add_pieces")),
     (3, ("",)),
@@ -135,16 +144,40 @@ class Job:
         return " ".join([*map(str, numbers), "PyTorch", torch.__version__])
 
 
+def train(job: Job, way: str, steps: int) -> bytes:
+    """Each step's loss, as doubles."""
+    (batch, length), model = job.inputs.shape, copy.deepcopy(job.model)
+    text = torch.tensor([*"".join(topics.values()).encode()])
+    passages = text.to(job.inputs.device).unfold(0, length + 1, 1)
+    optimizer, losses = torch.optim.AdamW(model.parameters(), 3e-4), []
+    torch.manual_seed(1)
+    with taking(way):
+        for starts in torch.randint(len(passages), (steps, batch)):
+            x = passages[starts]
+            loss = cross_entropy(
+                job.score(model, x[:, :-1]), x[:, 1:].flatten()
+            )
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            losses.append(loss.item())
+    return struct.pack(f"{steps}d", *losses)
+
+
 @lru_cache(maxsize=1)
 def job_for(*words: str) -> Job:
     return Job(*words)
 
 
 while line := link.readline():
-    *words, way, parts = line.decode().split()
+    *words, way, wanted = line.decode().split()
+    data = b""
     try:
-        answer = job_for(*words).answer(way, parts == "yes")
+        if wanted.isdigit():
+            answer, data = "trained", train(job_for(*words), way, int(wanted))
+        else:
+            answer = job_for(*words).answer(way, wanted == "yes")
     except (RuntimeError, ValueError, ImportError) as error:
         answer = "!" + str(error).splitlines()[0][:120]
-    link.write(f"{answer}\n".encode())
+    link.write(f"{answer}\n".encode() + data)
     link.flush()

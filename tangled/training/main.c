@@ -1,22 +1,47 @@
 // Tangled from the chapter training; edit that.
 #include "harness/options.h"
 #include "harness/python.h"
+#include "readers/output.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { STEPS = 300 }; // of a run of training
 
 struct job {
     size_t batch, length;
     uint64_t seed;
     double flops, error, usual_error; // the last is that of PyTorch's FP32
     double part[4];                   // seconds in each kind of kernel
+    const char *trained;              // the way that made these losses
+    double losses[STEPS];
 };
 
-static const char *model, *parts;
+static const char *model, *parts, *losses_file;
+
+static void train(struct job *job, const char *device, const char *way)
+{
+    static struct output out;
+    char line[256];
+    if (job->trained)
+        die(BAD_INPUT, "--losses takes one rung");
+    fprintf(python_helper("training"), "%s %s %zu %zu %llu %s %d\n", device,
+            model, job->batch, job->length, (unsigned long long)job->seed, way,
+            STEPS);
+    hear_helper(line, sizeof line);
+    read_helper(job->losses, sizeof job->losses);
+    FILE *file = output_open(&out, losses_file);
+    for (int step = 0; step < STEPS; step++)
+        fprintf(file, "%d %.9g\n", step + 1, job->losses[step]);
+    output_commit(&out);
+    job->trained = way;
+}
 
 static void take_step(struct job *job, const char *device, const char *way)
 {
     char line[256], *rest = line;
+    if (losses_file && job->trained != way)
+        train(job, device, way);
     fprintf(python_helper("training"), "%s %s %zu %zu %llu %s %s\n", device,
             model, job->batch, job->length, (unsigned long long)job->seed, way,
             parts ? parts : "no");
@@ -66,6 +91,9 @@ static struct verdict check(struct job *job, const struct rung *rung)
              rung->name, job->error, job->usual_error);
     for (int e = 0; e < 4 && job->part[3] > 0; e++)
         v.notes[e] = (struct note){names[e], job->part[e]};
+    if (job->trained)
+        v.notes[job->part[3] > 0 ? 4 : 0] =
+            (struct note){"loss", job->losses[STEPS - 1]};
     return v;
 }
 
@@ -82,7 +110,11 @@ static void destroy(struct job *job)
 static void defaults(void)
 {
     if (!model)
-        model = options.small ? "small" : "gpt2";
+        model = losses_file ? "bytes" : options.small ? "small" : "gpt2";
+    if (losses_file && strcmp(model, "bytes") != 0)
+        die(BAD_INPUT, "--losses is for the model bytes");
+    if (losses_file)
+        check_output(losses_file);
 }
 
 int main(int argc, char **argv)
@@ -103,10 +135,14 @@ int main(int argc, char **argv)
         .work = work,
         .destroy = destroy,
         .defaults = defaults,
-        .extras = {{"model", "gpt2 (the default), vit, wide, small or small-bf16",
-                    &model, "gpt2,vit,wide,small,small-bf16"},
-                   {"parts", "yes: note the time in each kind of kernel", &parts,
-                    "no,yes"}},
+        .extras = {{"model",
+                    "gpt2 (the default), vit, wide, bytes, small or small-bf16",
+                    &model, "gpt2,vit,wide,bytes,small,small-bf16"},
+                   {"losses",
+                    "also train for 300 steps, and write the losses here",
+                    &losses_file, NULL},
+                   {"parts", "yes: note the time in each kind of kernel",
+                    &parts, "no,yes"}},
     };
     return harness_main(&problem, argc, argv);
 }
