@@ -52,6 +52,7 @@ class Job:
             torch.frombuffer(x, dtype=TYPES[each]) for x in self.bytes
         ]
         self.scores = heads * m * n
+        self.pause = 2**21  # cycles
         self.hidden: Any = None  # the unfused way's mask
 
     def prepare(self) -> None:
@@ -90,13 +91,16 @@ class Job:
     def timed_on_gpu(self, way: str) -> tuple[float, list[Any]]:
         events = [torch.cuda.Event(enable_timing=True) for _ in "ab"]
         made = [self.attend(way, *self.inputs)] if self.timing == "backward" else []
-        torch.cuda._sleep(2_000_000)
+        torch.cuda._sleep(self.pause)
         self.zeros.sum()
         events[0].record()
         made = made or [self.attend(way, *self.inputs)]
         if self.dr is not None:
             made += torch.autograd.grad(made, self.inputs, self.dr)
         events[1].record()
+        if events[0].query() and self.pause < 2**26:  # the GPU waited for us
+            self.pause *= 4
+            return self.timed_on_gpu(way)
         events[1].synchronize()
         return events[0].elapsed_time(events[1]) / 1e3, made
 

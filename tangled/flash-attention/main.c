@@ -92,7 +92,7 @@ static void defaults(void)
     if (!mask_name)
         mask_name = all ? "none,causal" : "none";
     if (!pass_name)
-        pass_name = all ? "forward,backward" : "forward";
+        pass_name = all && !options.sizes ? "forward,backward" : "forward";
     if (input_file && kind_of_input)
         die(BAD_INPUT, "give either --from or --inputs");
     if (!kind_of_input)

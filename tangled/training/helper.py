@@ -62,7 +62,7 @@ def taking(way: str) -> Iterator[None]:
     torch.backends.cuda.matmul.allow_tf32 = way == "tf32"
     torch.backends.cudnn.allow_tf32 = way == "tf32"
     ours = way in ("products", "parperf")
-    no_attention = patch.object(attention_hooks, "_takes", lambda *_: False)
+    no_attention = patch.object(attention_hooks, "_plan", lambda *_: None)
     with parperf.enabled() if ours else nullcontext():
         with no_attention if way == "products" else nullcontext():
             yield

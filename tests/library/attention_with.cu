@@ -143,6 +143,8 @@ static void go_backward(const problem &p, const pp_attention_arguments &x)
         d.bias = p.biased() ? dbias.data : nullptr;
         d.summed_over_batch = p.how == SHARED_BIAS;
         odd_work work(pp_attention_backward_work(&x, &d), nullptr);
+        pp_gpu cramped = {nullptr, work.space.data, 8};
+        EXPECT(pp_attention_backward(&cramped, &x, &d) == PP_SMALL_WORK, "room");
         SUCCEEDS(pp_attention_backward(turn ? &work.gpu : nullptr, &x, &d));
         dq.expect("dq", p, p.dq.x, 1e-5, &p.dq);
         dk.expect("dk", p, p.dk_.x, 1e-5, &p.dk_);
@@ -235,22 +237,28 @@ static void try_refusals()
                "%zu", e);
 }
 
+static void try_large(hiding how, bool spoilt)
+{
+    try_problem({how, 3, 4, 2, 700, 900, 64, 64}, spoilt);
+    try_problem({how, 2, 2, 2, 1100, 500, 99, 128}, spoilt);
+    try_problem({how, 40, 4, 4, 50, 61, 32, 24}, spoilt);
+    try_problem({how, 2, 4, 1, 2, 5000, 128, 128}, spoilt);
+}
+
 int main(int argc, char **argv)
 {
+    std::vector<std::thread> large;
     try_refusals();
     for (hiding how : {NOTHING, CAUSAL, MASK, BIAS, SHARED_BIAS, LENGTHS}) {
+        size_t m = how == CAUSAL ? 70 : 1, n = how == CAUSAL ? 9 : 300;
         try_problem({how, 2, 2, 1, 5, 70, 7, 8}, true);
-        try_problem({how, 2, 1, 1, how == CAUSAL ? 70U : 1U,
-                     how == CAUSAL ? 9U : 300U, 8, 3},
-                    how == MASK);
+        try_problem({how, 2, 1, 1, m, n, 8, 3}, how == MASK);
         if (how == MASK)
             try_problem({how, 1, 2, 1, 4, 6, 130, 5}, true);
-        for (int spoilt = 0; spoilt < 2 * large_wanted(argc, argv); spoilt++) {
-            try_problem({how, 3, 4, 2, 700, 900, 64, 64}, spoilt);
-            try_problem({how, 2, 2, 2, 1100, 500, 99, 128}, spoilt);
-            try_problem({how, 40, 4, 4, 50, 61, 32, 24}, spoilt);
-            try_problem({how, 2, 4, 1, 2, 5000, 128, 128}, spoilt);
-        }
+        for (int spoilt = 0; spoilt < 2 * large_wanted(argc, argv); spoilt++)
+            large.emplace_back(try_large, how, spoilt);
     }
+    for (std::thread &each : large)
+        each.join();
     puts("ok");
 }

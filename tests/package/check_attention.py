@@ -15,8 +15,7 @@ on_a_gpu = pytest.mark.skipif(not ON_GPU, reason="needs a real GPU")
 
 
 @pytest.fixture(autouse=True)
-def small_heads_too(monkeypatch):
-    monkeypatch.setattr(attention, "FEWEST", 0)
+def seeded():
     torch.manual_seed(1)
 
 

@@ -77,8 +77,8 @@ bool pp_describe_heads(struct heads *h, struct pp_span *spans,
         return false;
     size_t of_sum = h->long_log_sums ? 8 : 4,
            summed = x->log_sums ? h->count : 0;
-    spans[LOG_SUMS_SPAN] =
-        pp_matrix(x->log_sums, of_sum, summed, m, h->log_sums_pitch);
+    size_t pitch = h->log_sums_pitch;
+    spans[LOG_SUMS_SPAN] = pp_matrix(x->log_sums, of_sum, summed, pitch, pitch);
     spans[6] = pp_array(x->lengths, 4, batch);
     pp_strides of_mask = x->of_mask; // with a row of 0, it must not look dense
     size_t masked[] = {batch, heads, of_mask.row ? m : smaller(m, 1),

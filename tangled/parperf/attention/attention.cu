@@ -43,14 +43,10 @@ static attention_way *best_way(const pp_call *call, const heads &h)
 
 [[maybe_unused]] static bool suits_tf32(const pp_call *call, const heads &h)
 {
-    size_t d = h.dk > h.dv ? h.dk : h.dv, wide = d <= 64 ? 64 : 128;
-    double bytes =
-        4.0 * h.count * (h.m + (double)h.n / h.group) * (h.dk + h.dv);
-    double in_tf32 =
-        2 * padded_pairs(&h, 64, 64) * (double)(d <= 32 ? 32 : wide) / 30e6;
-    double in_halves = 2 * padded_pairs(&h, 128, 128) * (double)wide /
-                       (call->capability == 90 ? 90e6 : 50e6);
-    return fmax(in_tf32, bytes / 2.5e6) < 14 + in_halves + 2.5 * bytes / 2.5e6;
+    double rate = call->capability == 90 ? 88e6 : 50e6;
+    double in_halves =
+        21 + 2 * work_in_halves(&h) / rate + bytes_moved(&h) / 1.3e6;
+    return 10 + 2 * work_in_tf32(&h) / 21e6 < in_halves;
 }
 
 pp_status pp_attend_at_best(const pp_gpu *gpu, heads h)

@@ -67,6 +67,24 @@ static inline double padded_pairs(const struct heads *h, size_t queries,
     return h->count * (m * n - (h->causal ? n * (n - (double)keys) / 2 : 0));
 }
 
+// The multiply-adds of one product, with its padding. The tasks of TF32 fill
+// the GPU unevenly under a causal mask.
+static inline double work_in_tf32(const struct heads *h)
+{
+    size_t d = 32 * tiles_in(h->dk > h->dv ? h->dk : h->dv, 32);
+    return padded_pairs(h, 64, 64) * (double)d * (h->causal ? 1.25 : 1);
+}
+
+static inline double work_in_halves(const struct heads *h)
+{
+    return padded_pairs(h, 128, 128) * (h->dk > 64 || h->dv > 64 ? 128 : 64);
+}
+
+static inline double bytes_moved(const struct heads *h) // in floats
+{
+    return 4.0 * h->count * (h->m + (double)h->n / h->group) * (h->dk + h->dv);
+}
+
 ANYWHERE unsigned padded(unsigned d)
 {
     return (d + 7) / 8 * 8;
@@ -81,7 +99,7 @@ static inline size_t most_splits(const struct heads *h)
 {
     // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no caller has a size of 0
     size_t fitting = 65536 / ((size_t)h->count * h->m);
-    return smaller(smaller(fitting, h->n / 128), 32);
+    return smaller(smaller(fitting, tiles_in(h->n, 32)), 32);
 }
 
 enum { Q_COPY, K_COPY, V_COPY, PARTIAL, MAXIMA, FACTORS, REDO, AREAS };

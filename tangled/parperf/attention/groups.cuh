@@ -16,12 +16,15 @@ struct by_wgmma : shape<T, D, D, 8, D <= 128 ? 128 : 64> {
     static constexpr manner MANNER = HOW;
     static constexpr bool TAKES_MASKS = S::PARTS == 2;
     static constexpr int K_TILES = D / STEP;
-    static constexpr int FITTING = (224 * 1024 - S::Q_BYTES) / S::K_BYTES;
+    static constexpr int Q_STAGES = D == 64 ? 2 : 1;
+    static constexpr int Q_RING = Q_STAGES * S::Q_BYTES;
+    static constexpr int FITTING = (224 * 1024 - Q_RING) / S::K_BYTES;
     static constexpr int STAGES = FITTING < 6 ? FITTING : 6;
     static constexpr int RING = STAGES * S::K_BYTES;
-    static constexpr int BYTES = S::Q_BYTES + RING + 16 * (STAGES + 1);
+    static constexpr int BYTES = Q_RING + RING + 16 * (STAGES + Q_STAGES);
     using of_tiles = cursor<ring_of<S::K_BYTES, STAGES, RING>>;
-    using of_queries = cursor<ring_of<S::Q_BYTES, 1, BYTES - 16>>;
+    using of_queries =
+        cursor<ring_of<S::Q_BYTES, Q_STAGES, BYTES - 16 * Q_STAGES>>;
 };
 
 struct three_maps {
@@ -239,7 +242,7 @@ __global__ void __launch_bounds__(3 * 128, 1)
 {
     extern __shared__ __align__(1024) char memory[];
     typename M::of_queries q{(unsigned)__cvta_generic_to_shared(memory)};
-    typename M::of_tiles ring{q.base + M::Q_BYTES};
+    typename M::of_tiles ring{q.base + M::Q_RING};
     // set up both rings' barriers
     if (threadIdx.x == 0)
         set_up(q), set_up(ring), publish_barriers();
@@ -272,11 +275,12 @@ __global__ void __launch_bounds__(3 * 128, 1)
             for (float &total : c.total)
                 total = 0;
             if (t.first < t.end) {
-                take(c.q);
+                wait(c.q.full(), c.q.lap);
                 if constexpr (M::MANNER == IN_ORDER)
                     consume_in_order(c, g, t);
                 else
                     consume_skewed(c, g, t);
+                c.q.advance();
             }
             finish_strip<M>(g, t, c.i, c.total, c.x);
         });

@@ -95,8 +95,12 @@ __device__ void put_log_sum(const heads &h, size_t head, unsigned i,
     if (!h.log_sums || i >= h.m)
         return;
     double x = sum == 0 ? INFINITY : ((double)running_max + log2(sum)) * M_LN2;
-    if (h.long_log_sums)
-        ((double *)h.log_sums)[head * h.log_sums_pitch + i] = x;
-    else
-        ((float *)h.log_sums)[head * h.log_sums_pitch + i] = (float)x;
+    size_t start = head * h.log_sums_pitch,
+           end = i + 1 < h.m ? i + 1 : h.log_sums_pitch;
+#pragma unroll 1
+    for (size_t at = start + i; at < start + end; at++, x = INFINITY)
+        if (h.long_log_sums)
+            ((double *)h.log_sums)[at] = x;
+        else
+            ((float *)h.log_sums)[at] = (float)x;
 }

@@ -59,7 +59,7 @@ typedef struct {
     // An output: for each query, the logarithm of the sum of exp(score), or
     // +INFINITY if it sees no key. They are floats, or for FP64 doubles.
     void *log_sums;
-    size_t log_sums_pitch; // from one head's to the next; 0 means m
+    size_t log_sums_pitch; // for each head, 0 meaning m; extras are +INFINITY
     bool long_log_sums;    // doubles in any precision, for better gradients
 } pp_attention_arguments;
 

@@ -43,7 +43,7 @@ template <typename T> static void by_rows(pp_call *call, const heads &h)
 {
     staged g = pp_in_place(h);
     size_t rows = (size_t)h.count * h.m;
-    size_t wanted = 4 * call->multiprocessors / rows;
+    size_t wanted = smaller(4 * call->multiprocessors / rows, h.n / 128);
     g.splits = smaller(most_splits(&h), wanted);
     if (g.splits > 1)
         g.partial = pp_work(call, bytes_in_area(&h, PARTIAL));

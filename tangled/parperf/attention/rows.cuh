@@ -108,6 +108,8 @@ template <typename Work> void with_short_width(const heads &h, Work work)
         work(std::integral_constant<int, 32>());
     else if (h.dk <= 64 && h.dv <= 64)
         work(std::integral_constant<int, 64>());
+    else if (h.dk <= 96 && h.dv <= 96)
+        work(std::integral_constant<int, 96>());
     else
         work(std::integral_constant<int, 128>());
 }

@@ -15,6 +15,7 @@ struct shape {
     static constexpr int QUERIES = 16 * WARPS, THREADS = 32 * WARPS;
     static constexpr int PARTS = CUT ? 2 : 1; // floats, as pairs of halves
     static constexpr bool TAKES_MASKS = true;
+    static constexpr double MERGING = 2;             // its time, in steps
     static constexpr int RUN = PARTS == 2 ? 64 : DK; // terms between promotions
     static constexpr int Q_BYTES = sizeof(T) * QUERIES * DK;
     static constexpr int K_BYTES = sizeof(T) * KEYS * DK;
@@ -46,26 +47,30 @@ struct task {
 template <typename M>
 __device__ task task_of(const staged &g, unsigned number, bool partner = false)
 {
-    unsigned split = number % g.splits, rest = number / g.splits;
+    unsigned rest = g.splits > 1 ? number / g.splits : number;
+    unsigned split = number - rest * g.splits;
     unsigned bands = M::bands(g.h), across = (g.h.m - 1) / M::QUERIES + 1;
     uint2 tile = tile_in_bands(rest / bands, g.h.count,
                                (across + g.paired) >> g.paired, 8);
     unsigned i0 = (partner ? tile.x : across - 1 - tile.x) * M::QUERIES;
     unsigned last = min(i0 + M::QUERIES, g.h.m) - 1, n = length_of(g.h, tile.y);
     unsigned steps = (min(keys_seen(&g.h, last), n) + M::KEYS - 1) / M::KEYS;
-    unsigned each = (steps + g.splits - 1) / g.splits;
+    unsigned each = g.splits > 1 ? (steps + g.splits - 1) / g.splits : steps;
     return {tile.y, i0,           rest % bands * M::DV,
             split,  split * each, min((split + 1) * each, steps),
             n};
 }
 
 inline unsigned best_splits(const heads &h, size_t tasks, size_t steps,
-                            size_t at_once)
+                            size_t at_once, double merging)
 {
     auto time = [&](size_t splits) {
         double waves = (double)(tasks * splits) / (double)at_once;
         waves = h.causal ? fmax(1, waves / 2) : ceil(waves);
-        return waves * (double)(tiles_in(steps, splits) + 2) + 2 * (splits > 1);
+        return waves * (double)(tiles_in(steps, splits) + 2) +
+               (splits > 1
+                    ? merging + (double)splits * h.count * h.m * h.dv / 1e6
+                    : 0);
     };
     unsigned best = 1;
     for (unsigned splits = 2; splits <= most_splits(&h); splits++)
@@ -182,7 +187,7 @@ void run_tasks(pp_call *call, staged g, Launch launch)
     size_t tasks = h.count * tiles_in(h.m, M::QUERIES) * M::bands(h);
     size_t steps = tiles_in(keys_seen(&h, h.m - 1), M::KEYS);
     size_t at_once = call->multiprocessors * 128 / M::QUERIES;
-    g.splits = best_splits(h, tasks, steps, at_once);
+    g.splits = best_splits(h, tasks, steps, at_once, M::MERGING);
     if (g.splits > 1 && !g.partial)
         g.partial = pp_work(call, bytes_in_area(&h, PARTIAL));
     launch(g, (unsigned)(tasks * g.splits));

@@ -9,7 +9,7 @@ template <int N> struct tf32_pair {
     __device__ void set(int e, float x)
     {
         high[e] = (__float_as_uint(x) + 0x1000) & ~0x1fffU;
-        low[e] = __float_as_uint(x - __uint_as_float(high[e])) + 0x1000;
+        low[e] = __float_as_uint(x - __uint_as_float(high[e]));
     }
 };
 
@@ -32,9 +32,10 @@ template <int N> __device__ tf32_pair<N> cut_all(const unsigned (&bits)[N])
     return pair;
 }
 
-template <int D, int KEYS>
-struct warp_tf32 : shape<float, D, D, 4, KEYS, false> {
+template <int D, int KEYS, int WARPS = 4>
+struct warp_tf32 : shape<float, D, D, WARPS, KEYS, false> {
     using S = typename warp_tf32::shape;
+    static constexpr double MERGING = D == 32 ? 2 : 0.8; // its steps are slow
 
     // the scores in TF32
     static __device__ void score(float (&s)[KEYS / 2], const uint4 *q,
@@ -42,7 +43,9 @@ struct warp_tf32 : shape<float, D, D, 4, KEYS, false> {
     {
         int line = threadIdx.x % 16, mine = threadIdx.x / 32 * 16 + line,
             piece = threadIdx.x / 16 % 2;
-#pragma unroll
+        for (float &score : s)
+            score = -0.F; // to which anything can be added unchanged
+#pragma unroll 1
         for (int run = 0; run < D / 4; run += PIECES) {
             tf32_pair<4> a[4];
 #pragma unroll
@@ -63,8 +66,7 @@ struct warp_tf32 : shape<float, D, D, 4, KEYS, false> {
                                    cut_all<2>({y.y, y.w}));
                 }
                 for (int e = 0; e < 8; e++)
-                    s[j / 2 + e] =
-                        (run ? s[j / 2 + e] : -0.F) + (large[e] + small[e]);
+                    s[j / 2 + e] += large[e] + small[e];
             }
         }
     }

@@ -13,8 +13,7 @@ from torch.autograd.function import once_differentiable
 from parperf import heads, library
 from parperf.operators import is_plain
 
-# With nothing to hide, PyTorch is quicker below so many multiply-adds.
-FEWEST = 2**24
+REFUSED = "parperf: attention has no room on this card, or cannot run on it"
 
 
 def _forward(
@@ -25,73 +24,70 @@ def _forward(
     causal: bool,
     scale: Optional[float],
 ) -> tuple[Tensor, Tensor]:
+    given = (q, k, v) if mask is None else (q, k, v, mask)
+    plan = heads.plan_for(given, causal, scale)
     log_sums = q.new_empty(q.shape[:3], dtype=torch.float64)
-    r = heads.forward(q, k, v, mask, causal, scale, log_sums)
-    if r is None:
+    if not plan or (r := heads.forward(plan, given, log_sums)) is None:
         raise RuntimeError(REFUSED)
     return r, log_sums
 
 
 def _backward(
+    saved: list[Tensor],
     of_r: Tensor,
-    arrays: list[Tensor],
-    log_sums: Tensor,
     causal: bool,
     scale: Optional[float],
     for_bias: bool,
 ) -> list[Tensor]:
-    scores = (*log_sums.shape[2:], arrays[1].shape[2])
-    of_bias = of_r.new_empty(arrays[4].shape[:2] + scores) if for_bias else None
-    found = heads.backward(of_r, [*arrays], log_sums, causal, scale, of_bias)
-    if found is None:
+    r, log_sums, *given = saved
+    scores = (r.shape[2], given[1].shape[2])
+    of_bias = r.new_empty(given[3].shape[:2] + scores) if for_bias else None
+    plan = heads.plan_for(given, causal, scale)
+    found = plan and heads.backward(plan, given, r, log_sums, of_r, of_bias)
+    if not found:
         raise RuntimeError(REFUSED)
-    return (
-        found
-        if of_bias is None
-        else [*found, of_bias.sum_to_size(arrays[4].shape)]
-    )
-
-
-REFUSED = "parperf: attention has no room on this card, or cannot run on it"
-attend = torch.library.custom_op("parperf::attend", _forward, mutates_args=())
-attend_backward = torch.library.custom_op(
-    "parperf::attend_backward", _backward, mutates_args=()
-)
+    if of_bias is not None:
+        found.append(of_bias.sum_to_size(given[3].shape))
+    return found
 
 
 def _fake_forward(
     q: Tensor, k: Tensor, v: Tensor, *_: Any
 ) -> tuple[Tensor, Tensor]:
-    log_sums = q.new_empty(q.shape[:3], dtype=torch.float64)
-    return heads.by_tokens(q, v.shape[3]), log_sums
+    r = q.new_empty_strided(*heads.by_tokens(q.shape, v.shape[3]))
+    return r, q.new_empty(q.shape[:3], dtype=torch.float64)
 
 
 def _fake_backward(
-    of_r: Tensor, arrays: list[Tensor], *rest: Any
+    saved: list[Tensor], of_r: Tensor, *rest: Any
 ) -> list[Tensor]:
-    found = [heads.by_tokens(x, x.shape[3]) for x in arrays[:3]]
-    return [*found, of_r.new_empty(arrays[4].shape)] if rest[-1] else found
+    layouts = [heads.by_tokens(x.shape, x.shape[3]) for x in saved[2:5]]
+    found = [of_r.new_empty_strided(*x) for x in layouts]
+    return [*found, of_r.new_empty(saved[5].shape)] if rest[-1] else found
 
 
 def _save(
     ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, Tensor]
 ) -> None:
-    (q, k, v, mask, *ctx.options), (r, log_sums) = inputs, output
-    ctx.save_for_backward(
-        log_sums, q, k, v, r, *([] if mask is None else [mask])
-    )
-    ctx.mark_non_differentiable(log_sums)
+    q, k, v, mask, *ctx.options = inputs
+    ctx.save_for_backward(*output, q, k, v, *([] if mask is None else [mask]))
+    ctx.mark_non_differentiable(output[1])
     ctx.set_materialize_grads(False)
 
 
 def _gradients(backward: Any, ctx: Any, of_r: Tensor | None) -> tuple[Any, ...]:
-    (log_sums, *arrays), for_bias = ctx.saved_tensors, ctx.needs_input_grad[3]
     if of_r is None:
         return (None,) * 6
-    found = backward(of_r, arrays, log_sums, *ctx.options, for_bias)
-    return (*found, None, None, None)[:6]
+    saved, for_bias = [*ctx.saved_tensors], ctx.needs_input_grad[3]
+    return (*backward(saved, of_r, *ctx.options, for_bias), None, None, None)[
+        :6
+    ]
 
 
+attend = torch.library.custom_op("parperf::attend", _forward, mutates_args=())
+attend_backward = torch.library.custom_op(
+    "parperf::attend_backward", _backward, mutates_args=()
+)
 attend.register_fake(_fake_forward)
 attend_backward.register_fake(_fake_backward)
 attend.register_autograd(
@@ -113,44 +109,56 @@ class _Directly(torch.autograd.Function):  # type: ignore[misc]
         return _gradients(_backward, ctx, of_r)
 
 
-def _are_ours(given: list[Tensor]) -> bool:
-    q, k, v = given[:3]
-    if not 2 <= q.dim() == k.dim() == v.dim() >= given[-1].dim():
-        return False
-    alike = q.shape[:-3] == k.shape[:-3] == v.shape[:-3]
-    on_a_card = q.device.type == library.DEVICE and q.dtype in heads.PRECISIONS
-    return alike and on_a_card and is_plain(*given)
-
-
 @torch.compiler.assume_constant_result  # type: ignore[misc]
 def _capability(card: int) -> int:
     return library.capability(card)
 
 
-def _pays(
-    q: Tensor, v: Tensor, mask: Tensor | None, causal: bool, trains: bool
-) -> bool:
-    capability, (m, dk), (n, dv) = (
-        _capability(library.card_of(q)),
-        q.shape[2:],
-        v.shape[2:],
-    )
-    if capability < 80 or max(dk, dv) > 128:
-        return False
-    if q.dtype == torch.float32:
-        return mask is not None or causal or q.numel() * n >= FEWEST
-    long = mask is None and dk == dv == 128 and min(m, n) >= 2048
-    return (
-        capability == 90 and not trains and (long or q.dtype == torch.float64)
-    )
+def _attend(
+    given: list[Tensor], causal: bool, scale: float | None
+) -> Tensor | None:
+    q, k, v, mask = *given[:3], given[3] if len(given) == 4 else None
+    trains = torch.is_grad_enabled() and any(x.requires_grad for x in given)
+    capability = _capability(library.card_of(q))
+    if q.dtype is not torch.float32:
+        long = mask is None and q.shape[3] == 128 and q.shape[2] >= 2048
+        if trains or capability != 90 or not (long or q.dtype is torch.float64):
+            return None
+    if capability < 80:
+        return None
+    if torch.compiler.is_compiling():
+        alike = q.dtype == k.dtype == v.dtype and given[-1].dtype in (
+            q.dtype,
+            torch.bool,
+        )
+        legal = alike and (scale is None or 0 < scale < math.inf)
+        legal = legal and heads.agree([x.shape for x in given])
+        return attend(q, k, v, mask, causal, scale)[0] if legal else None
+    plan = heads.plan_for(given, causal, scale)
+    if plan and trains:
+        return _Directly.apply(q, k, v, mask, causal, scale)[0]
+    return heads.forward(plan, given, None) if plan else None
 
 
 def _in_four_dimensions(x: Tensor, like: Tensor) -> Tensor:
     """All but the last three are joined, as those of `like` will be."""
+    if x.dim() == like.dim() == 4:
+        return x
     x = x.view((1,) * (max(4, like.dim()) - x.dim()) + x.shape)
     if x.dim() > 4 and math.prod(x.shape[:-3]) > 1:
         x = x.expand(*like.shape[:-3], -1, -1, -1)
     return x.flatten(0, -4)
+
+
+def _are_ours(given: list[Tensor]) -> bool:
+    q, k, v = given[:3]
+    if q.dtype not in heads.PRECISIONS or not is_plain(*given):
+        return False
+    rank = q.dim()
+    if not 2 <= rank == k.dim() == v.dim() >= given[-1].dim():
+        return False
+    alike = rank <= 4 or q.shape[:-3] == k.shape[:-3] == v.shape[:-3]
+    return alike and q.device.type == library.DEVICE
 
 
 def scaled_dot_product_attention(
@@ -165,32 +173,11 @@ def scaled_dot_product_attention(
 ) -> Tensor:
     """As torch.nn.functional.scaled_dot_product_attention."""
     given = [query, key, value] + ([] if attn_mask is None else [attn_mask])
-    clash = dropout_p or (is_causal and attn_mask is not None)
-    if (
-        not clash
-        and (scale is None or 0 < scale < math.inf)
-        and _are_ours(given)
-    ):
-        four = [
-            x if x.dim() == 4 == query.dim() else _in_four_dimensions(x, query)
-            for x in given
-        ]
-        q, k, v, mask = *four[:3], None if attn_mask is None else four[3]
-        trains = torch.is_grad_enabled() and any(x.requires_grad for x in given)
-        grouped = enable_gqa or k.shape[1] in (1, q.shape[1])
-        if (
-            grouped
-            and heads.agree(q, k, v, mask)
-            and _pays(q, v, mask, is_causal, trains)
-        ):
-            inputs = (q, k, v, mask, is_causal, scale)
-            r: Tensor | None
-            if torch.compiler.is_compiling():
-                r = attend(*inputs)[0]
-            elif trains:
-                r = _Directly.apply(*inputs)[0]
-            else:
-                r = heads.forward(*inputs, None)
+    clash = is_causal and attn_mask is not None
+    if not dropout_p and not clash and _are_ours(given):
+        four = [_in_four_dimensions(x, query) for x in given]
+        if enable_gqa or four[1].shape[1] in (1, four[0].shape[1]):
+            r = _attend(four, is_causal, scale)
             if r is not None:
                 return r if query.dim() == 4 else r.view(*query.shape[:-1], -1)
     return torch.nn.functional.scaled_dot_product_attention(

@@ -33,7 +33,9 @@ def _plan(a: Tensor, b: Tensor, out: Tensor | None) -> products.Plan | None:
         return None
     if out is not None and not products.fits(plan, out, card):
         return None
-    capability = library.capability(card)
+    capability, (m, n, k) = library.capability(card), plan.sizes
+    if plan.batch[0] >= 32 and m > 8 and 8 < n <= 192 and k <= 40:
+        return None
     if capability in (80, 100) and plan.large and min(plan.sizes) >= 256:
         return plan
     return plan if capability == 90 else None

@@ -5,8 +5,8 @@ template <int C>
 __global__ void __launch_bounds__(256)
     sweep_by_lines(const __grid_constant__ sweeps g)
 {
-    await_earlier_kernel();
     sweep t = sweep_of<8>(g, blockIdx.x);
+    await_earlier_kernel();
     unsigned line = t.line0 + threadIdx.x / 32;
     if (t.of_keys)
         sweep_line<true, C, 8, 1>(g, t, line, false);
@@ -51,16 +51,16 @@ static bool is_possible([[maybe_unused]] const pp_call *call, const backward &b,
 static backward_way best_way(const pp_call *call, const backward &b)
 {
     const heads &h = b.h;
-    size_t d = h.dk > h.dv ? h.dk : h.dv, wide = d <= 64 ? 64 : 128;
     if (!is_possible(call, b, IN_TF32))
         return BY_LINES;
-    double bytes =
-        4.0 * h.count * (h.m + (double)h.n / h.group) * (h.dk + h.dv);
-    double in_tf32 =
-        7 * padded_pairs(&h, 48, 48) * (double)(d <= 32 ? 32 : wide) / 28e6;
-    double in_halves = 7 * padded_pairs(&h, 96, 96) * (double)wide / 80e6;
-    bool pays = 8 + in_halves + 2 * bytes / 2.5e6 < in_tf32;
-    return pays && is_possible(call, b, IN_HALVES) ? IN_HALVES : IN_TF32;
+    double d = h.dk > h.dv ? h.dk : h.dv;
+    double by_lines = 14 + padded_pairs(&h, 8, 8) / 2500;
+    double in_tf32 = 14 + d / 7 + 7 * work_in_tf32(&h) / 24e6;
+    double in_halves =
+        28 + d / 14 + 7 * work_in_halves(&h) / 84e6 + bytes_moved(&h) / 1.6e6;
+    if (in_halves < fmin(in_tf32, by_lines) && is_possible(call, b, IN_HALVES))
+        return IN_HALVES;
+    return by_lines < in_tf32 ? BY_LINES : IN_TF32;
 }
 
 static void share_out(sweeps &g, size_t own, size_t at_once)
@@ -94,9 +94,11 @@ pp_status pp_differentiate(const pp_gpu *gpu, const backward *b,
         return PP_UNSUPPORTED;
     sweeps g = {};
     (backward &)g = *b;
-    share_out(g, way == IN_HALVES ? 128 : 64,
-              call.multiprocessors * (way == IN_HALVES ? 1 : 3));
+    size_t own = way == IN_HALVES ? 128 : way == IN_TF32 ? 64 : 8;
+    share_out(g, own, call.multiprocessors * (way == IN_HALVES ? 1 : 3));
     pp_take_notes(&call, g, way == IN_HALVES);
+    if (!pp_ok(&call))
+        return pp_end(&call);
 #if HAVE_hopper
     if (way == IN_HALVES)
         pp_sweep_in_halves(&call, g);
@@ -105,11 +107,13 @@ pp_status pp_differentiate(const pp_gpu *gpu, const backward *b,
     if (way != BY_LINES)
         pp_sweep_in_tf32(&call, g);
 #endif
+    unsigned d = h.dk > h.dv ? h.dk : h.dv;
+    auto *by_lines = d <= 32    ? sweep_by_lines<1>
+                     : d <= 64  ? sweep_by_lines<2>
+                     : d <= 128 ? sweep_by_lines<4>
+                                : sweep_by_lines<8>;
     if (way == BY_LINES)
-        launch_early(&call,
-                     h.dk > 64 || h.dv > 64 ? sweep_by_lines<8>
-                                            : sweep_by_lines<2>,
-                     sweeps_in<8>(g), 256, 0, g);
+        launch_early(&call, by_lines, sweeps_in<8>(g), 256, 0, g);
     if (g.parts[DQ] > 1 || g.parts[DK] > 1 || g.parts[DBIAS] > 1)
         launch_early(&call, add_parts,
                      dim3(4 * call.multiprocessors, 1, GRADIENTS), 256, 0, g);

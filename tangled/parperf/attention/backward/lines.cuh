@@ -3,7 +3,7 @@
 #pragma once
 #include "parperf/attention/backward/sweeps.cuh"
 
-template <bool OF_KEYS, int C>
+template <bool OF_KEYS, int AT_ONCE, int C>
 __device__ void add_terms(float (&dx)[C], float (&dy)[C], const sweeps &g,
                           unsigned head, unsigned line, uint2 range,
                           float *dbias)
@@ -11,26 +11,33 @@ __device__ void add_terms(float (&dx)[C], float (&dy)[C], const sweeps &g,
     side_of<OF_KEYS> own(g, head);
     side_of<!OF_KEYS> others(g, head);
     sight<float> seen(g.h, head);
-    float own_x[C], own_y[C], x[C], y[C];
+    float own_x[C], own_y[C], x[AT_ONCE][C], y[AT_ONCE][C], bias[AT_ONCE];
     read_row(own_x, own.x, line), read_row(own_y, own.y, line);
-    for (unsigned other = range.x; other < range.y; other++) {
-        unsigned i = OF_KEYS ? other : line, j = OF_KEYS ? line : other;
-        float bias = seen.bias(i, j), p = 0, ds = 0;
-        if (bias == -INFINITY && dbias && !g.adds_bias && threadIdx.x % 32 == 0)
-            dbias[j] = 0;
-        if (bias == -INFINITY)
-            continue;
-        read_row(x, others.x, other), read_row(y, others.y, other);
-        float s = score_of(dot(own_x, x), (float)g.h.scale, bias),
-              dp = dot(own_y, y);
-        note query = note_at(g.notes_of(false, head, i));
-        // from the score s and dp, find p and ds
-        p = two_to(at_most_zero(s - query.log_sum)) * query.share;
-        ds = p * (dp - query.delta);
-        for (int c = 0; c < C; c++)
-            dx[c] += ds * x[c], dy[c] += p * y[c];
-        if (dbias && threadIdx.x % 32 == 0)
-            dbias[j] = g.adds_bias ? dbias[j] + ds : ds;
+    for (unsigned first = range.x; first < range.y; first += AT_ONCE) {
+        note queries[AT_ONCE];
+        // load a few of the others, with their biases and notes
+#pragma unroll
+        for (unsigned e = 0; e < AT_ONCE; e++) {
+            unsigned other = min(first + e, range.y - 1);
+            unsigned i = OF_KEYS ? other : line, j = OF_KEYS ? line : other;
+            read_row(x[e], others.x, other), read_row(y[e], others.y, other);
+            bias[e] = first + e < range.y ? seen.bias(i, j) : -INFINITY;
+            queries[e] = note_at(g.notes_of(false, head, i));
+        }
+#pragma unroll
+        for (unsigned e = 0; e < AT_ONCE; e++) {
+            float s = score_of(dot(own_x, x[e]), (float)g.h.scale, bias[e]);
+            float dp = dot(own_y, y[e]), p, ds;
+            note query = queries[e];
+            // from the score s and dp, find p and ds
+            p = two_to(at_most_zero(s - query.log_sum)) * query.share;
+            ds = p * (dp - query.delta);
+            bool hidden = bias[e] == -INFINITY;
+            for (int c = 0; c < C && !hidden; c++)
+                dx[c] += ds * x[e][c], dy[c] += p * y[e][c];
+            if (dbias && threadIdx.x % 32 == 0 && first + e < range.y)
+                g.put_bias_gradient(dbias + first + e, hidden ? 0 : ds);
+        }
     }
 }
 
@@ -48,8 +55,11 @@ __device__ void sweep_line(const sweeps &g, const sweep &t, unsigned line,
         uint2 range = range_of<OWN, TILE>(g, t, t.head(g, e));
         for (; range.x < range.y; range.x += 64) { // short sums round less
             float dx[C] = {}, dy[C] = {};
-            add_terms<OF_KEYS>(dx, dy, g, t.head(g, e), line,
-                               {range.x, min(range.x + 64, range.y)}, dbias);
+            add_terms<OF_KEYS, (OWN > 8 ? 1
+                                : C > 4 ? 4
+                                        : 8)>(
+                dx, dy, g, t.head(g, e), line,
+                {range.x, min(range.x + 64, range.y)}, dbias);
             for (int c = 0; c < C; c++)
                 total_x[c] += dx[c], total_y[c] += dy[c];
         }

@@ -69,11 +69,16 @@ static __device__ note note_of_query(const heads &h, size_t head, unsigned i,
             delta};
 }
 
+ANYWHERE unsigned noted_tiles(unsigned lines, bool cut)
+{
+    return (cut ? noted_lines(lines) : lines + NOTED - 1) / NOTED;
+}
+
 template <bool OF_KEYS, bool CUT>
 __device__ void take_notes_of(const sweeps &g, unsigned block)
 {
     const heads &h = g.h;
-    unsigned lines = OF_KEYS ? h.n : h.m, tiles = noted_lines(lines) / NOTED;
+    unsigned lines = OF_KEYS ? h.n : h.m, tiles = noted_tiles(lines, CUT);
     unsigned number = block / tiles, first = block % tiles * NOTED;
     unsigned head = OF_KEYS ? number * h.group : number;
     side_of<OF_KEYS> own(g, head);
@@ -170,8 +175,8 @@ void pp_take_notes(pp_call *call, sweeps &g, bool cut)
     if (cut)
         clear(g.verdicts = (float *)(work + starts[VERDICTS]),
               bytes_for_backward(&g, VERDICTS));
-    unsigned of_queries = h.count * noted_lines(h.m) / NOTED;
-    unsigned of_keys = cut ? h.count / h.group * noted_lines(h.n) / NOTED : 0;
+    unsigned of_queries = h.count * noted_tiles(h.m, cut);
+    unsigned of_keys = cut ? h.count / h.group * noted_tiles(h.n, cut) : 0;
     unsigned team = team_for(cut && h.dk > h.dv ? h.dk : h.dv);
     if (of_queries)
         pp_launch(call, cut ? take_notes<true> : take_notes<false>,

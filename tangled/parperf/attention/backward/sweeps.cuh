@@ -49,6 +49,14 @@ struct sweeps : backward {
         return verdicts && verdict_of(head)[0] * verdict_of(head)[1] <= 1;
     }
 
+    __device__ void put_bias_gradient(float *to, float ds) const
+    {
+        if (adds_bias)
+            atomicAdd(to, ds);
+        else
+            *to = ds;
+    }
+
     __device__ float *gradient(int which) const
     {
         return which == DQ ? dq : which == DK ? dk : which == DV ? dv : dbias;

@@ -8,18 +8,24 @@ template <typename Team>
 __device__ void read_held(float *x, Team team, const float *line,
                           unsigned stride, unsigned k, unsigned K)
 {
+    const float *from = line + (size_t)k * stride;
+    size_t jump = (size_t)team.jump() * stride;
+    int left = (int)(K - k);
+    if (!Team::STRIDED && (K | (uintptr_t)line / 4) % 4 == 0) {
 #pragma unroll
-    for (int run = 0; run < HELD; run += Team::RUN, k += team.jump()) {
-        const float *from = line + (size_t)k * stride;
-        if (!Team::STRIDED && k + 4 <= K && (uintptr_t)from % 16 == 0) {
-            float4 four = __ldg((const float4 *)from);
-            x[run] = four.x, x[run + 1] = four.y;
-            x[run + 2] = four.z, x[run + 3] = four.w;
-        } else {
-            for (int e = 0; e < Team::RUN; e++, from += stride)
-                x[run + e] = k + e < K ? __ldg(from) : 0;
+        for (int e = 0; e < HELD; e += 4, left -= team.jump(), from += jump) {
+            float4 four = {};
+            if (left > 0)
+                four = __ldg((const float4 *)from);
+            memcpy(x + e, &four, sizeof four);
         }
+        return;
     }
+#pragma unroll
+    for (int run = 0; run < HELD;
+         run += Team::RUN, left -= team.jump(), from += jump)
+        for (int e = 0; e < Team::RUN; e++)
+            x[run + e] = e < left ? __ldg(from + (size_t)e * stride) : 0;
 }
 
 template <typename Format, typename Team>
@@ -63,17 +69,22 @@ __device__ void split_lines(const parts &g, bool of_b, unsigned block,
         if (turn + 1 < turns)
             read_held(x, team, from, stride, k, g.K);
         // scale, count and store them
-        for (float &y : x) {
-            bool zero = y == 0;
-            y *= scale;
-            large += fabsf(y) >= 0x1p6F;
-            tiny += !zero && fabsf(y) < 0x1p-3F;
-            nonzero += !zero;
-        }
+        int left = (int)(end - k);
 #pragma unroll
-        for (int e = 0; e < HELD; e += Team::RUN, k += team.jump())
-            if (k < end)
-                Format::template store<Team::RUN>(s, line, k, x + e);
+        for (int run = 0; run < HELD;
+             run += Team::RUN, k += team.jump(), left -= team.jump()) {
+            if (left <= 0)
+                continue;
+#pragma unroll
+            for (int e = run; e < run + Team::RUN; e++) {
+                bool zero = x[e] == 0;
+                x[e] *= scale;
+                large += fabsf(x[e]) >= 0x1p6F;
+                tiny += !zero && fabsf(x[e]) < 0x1p-3F;
+                nonzero += !zero;
+            }
+            Format::template store<Team::RUN>(s, line, k, x + run);
+        }
     }
     // add this line to the census
     large = team.sum(large), tiny = team.sum(tiny), nonzero = team.sum(nonzero);
