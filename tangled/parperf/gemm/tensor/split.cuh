@@ -22,10 +22,14 @@ __device__ void read_held(float *x, Team team, const float *line,
         return;
     }
 #pragma unroll
-    for (int run = 0; run < HELD;
-         run += Team::RUN, left -= team.jump(), from += jump)
-        for (int e = 0; e < Team::RUN; e++)
-            x[run + e] = e < left ? __ldg(from + (size_t)e * stride) : 0;
+    for (int run = 0; run < HELD; run += Team::RUN, left -= team.jump()) {
+        const float *next = from;
+        for (int e = 0; e < Team::RUN; e++) {
+            x[run + e] = e < left ? __ldg(next) : 0;
+            Team::STRIDED ? move_on(next, stride) : (void)next++;
+        }
+        move_on(from, jump);
+    }
 }
 
 template <typename Format, typename Team>
@@ -110,7 +114,7 @@ __device__ void split_lines(const parts &g, bool of_b, unsigned block,
 }
 
 template <typename Format>
-__global__ void __launch_bounds__(SPLITTERS, 2)
+__global__ void __launch_bounds__(SPLITTERS, 4)
     split_both(parts g, unsigned of_b, rows by_rows, columns by_columns)
 {
     __shared__ tally tallies[MOST_LINES];

@@ -4,9 +4,9 @@
 #include "parperf/gemm/tensor/halves.h"
 #include "parperf/ptx/cluster.cuh"
 
-constexpr int SPLITTERS = 512; // threads in a block
+constexpr int SPLITTERS = 256; // threads in a block
 constexpr int HELD = 32;       // elements that each of them has at a time
-constexpr int FEWEST_COLUMNS = 16, MOST_LINES = SPLITTERS / 4;
+constexpr int FEWEST_COLUMNS = 8, MOST_LINES = SPLITTERS / 4;
 
 template <bool COLUMNS> struct team_of {
     static constexpr int STRIDED = COLUMNS;
