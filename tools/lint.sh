@@ -27,7 +27,15 @@ shellcheck -x tools/*.sh .ci/run
 
 echo "flake8 and mypy"
 flake8 tools tests tangled packages
-mypy tools tangled/*/*.py tangled/gpusim/python packages/gpusim/*.py
+# shellcheck disable=SC2046 # no name in tangled/ has a space
+mypy tools $(find tangled -mindepth 2 -maxdepth 2 -name '*.py' ! -name helper.py) \
+    tangled/gpusim/python packages/gpusim/*.py
+# These share their names, and the package's folder is not named for it.
+mkdir -p "$BUILD/lint"
+rm -rf "$BUILD/lint/parperf" && cp -r tangled/parperf/python "$BUILD/lint/parperf"
+for script in tangled/*/helper.py packages/parperf/setup.py; do
+    mypy "$script" "$BUILD/lint/parperf"
+done
 
 echo "eslint and tsc"
 # Debian keeps eslint's modules there, which a Node.js from elsewhere does not know.

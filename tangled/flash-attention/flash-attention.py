@@ -1,4 +1,6 @@
 # Tangled from the chapter flash-attention; edit that.
+from math import prod
+
 from book.names import (
     Row,
     Rows,
@@ -152,19 +154,62 @@ narrow_halves_lose = claim(
     [lead(s) > 1 for s in sizes.where(precision="fp16").by("size")]
     == [True, False, True]
 )
+
+
+def lead_in(rows: Rows, precision: str) -> str:
+    found = Rows([r for r in rows if r.precision == precision] or [*rows])
+    return times(lead(found)) if found.first.precision == precision else "–"
+
+
 shapes = results("shapes")
 shapes_table = table(
     "shapes",
     shapes,
     ["Size", "Keys", "Halves", "Floats", "Doubles"],
     [
-        (s.size, s.first.keys, *[times(lead(each)) for each in s.by("precision")])
+        (s.size, s.first.keys, *[lead_in(s, f"fp{bits}") for bits in (16, 32, 64)])
         for s in shapes.by("size")
     ],
 )
-one_query_loses = claim(
-    all(lead(s) < 1 for s in shapes.where(keys=8192).by("precision")[1:])
+floats_never_lose = claim(
+    all(lead(s) > 1 for s in shapes.where(precision="fp32").by("size"))
 )
+real = results("real", precision="fp16")
+data = results("worst") + real
+data_table = table(
+    "data",
+    data,
+    ["Size", "Mask", "Input", "Time", "PyTorch's", "Speed"],
+    [
+        (
+            *(s.size, s.first.mask, f"`{s.first.inputs}`"),
+            *(s.gpu_library.seconds, s.gpu_pytorch.seconds, times(lead(s))),
+        )
+        for rows in data.by("size")
+        for s in rows.by("inputs")
+    ],
+    left=3,
+)
+
+
+def cost_of(kind: str) -> str:
+    rows = data.where(size=real.size, rung="gpu_library")
+    usual = rows.where(inputs="flat").first.seconds
+    return percent(rows.where(inputs=kind).first.seconds / usual - 1)
+
+
+real_costs, climbing_costs = cost_of("real"), cost_of("climbing")
+climbing_loses = claim(lead(data.where(size=real.size, inputs="climbing")) < 1)
+
+# Short heads, and single queries
+short, decode = results("short").by("size")
+short_bytes = in_bytes(16 * prod(short.first.dims))
+short_floor = seconds(16 * prod(short.first.dims) / 3e12)
+tf32_wins_short = claim(short.gpu_tf32x3.seconds == min(r.seconds for r in short))
+tf32_on_long = gain(floats.gpu_tf32x3, floats.gpu_hopper)
+cached = 8 * prod(decode.first.dims) * decode.first.keys
+decode_bytes, decode_floor = in_bytes(cached), seconds(cached / 3e12)
+rows_are_near_the_floor = claim(decode.gpu_rows.seconds < 1.3 * cached / 3e12)
 
 
 def worst(precision: str) -> str:

@@ -14,6 +14,7 @@ atomic operation: atomic
 attention
 AVX-512
 AVX2
+backward pass @ training/What a step
 ballot
 bandwidth
 bank conflict: bank conflict, conflict
@@ -64,6 +65,7 @@ descriptor
 direction vector
 directive
 distribution of a loop: *distribute*
+dispatcher
 divergence
 domain decomposition
 don't-look bits
@@ -93,6 +95,7 @@ GEMM: GEMM, DGEMM
 gemv
 ghost zone -> halo
 global memory
+gradient
 grid
 grid-stride loop
 half -> FP16
@@ -123,6 +126,7 @@ local memory
 local search
 locality, spatial: spatial locality
 locality, temporal: temporal locality
+log-sum-exp
 loop-carried dependence: loop-carried, carries
 map
 mbarrier

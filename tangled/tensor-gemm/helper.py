@@ -23,6 +23,8 @@ TILINGS = [
         (64, 64, 32, 4, 3),
     ]
 ]
+
+
 @triton.autotune(TILINGS, key=["M", "K", "N"])  # type: ignore
 @triton.jit  # type: ignore
 def product(

@@ -9,7 +9,7 @@ import socket
 import struct
 import sys
 import time
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pydoc_data.topics import topics
 from typing import Any, Callable, Iterator
@@ -61,11 +61,14 @@ def make(name: str, batch: int, length: int) -> tuple[Any, Tensor, Score]:
 def taking(way: str) -> Iterator[None]:
     torch.backends.cuda.matmul.allow_tf32 = way == "tf32"
     torch.backends.cudnn.allow_tf32 = way == "tf32"
-    ours = way in ("products", "parperf")
-    no_attention = patch.object(attention_hooks, "_plan", lambda *_: None)
-    with parperf.enabled() if ours else nullcontext():
-        with no_attention if way == "products" else nullcontext():
-            yield
+    with ExitStack() as stack:
+        if way in ("products", "parperf"):
+            stack.enter_context(parperf.enabled())
+        if way == "products":
+            stack.enter_context(
+                patch.object(attention_hooks, "_plan", lambda *_: None)
+            )
+        yield
 
 
 KINDS = [  # parts of the names of kernels; the first match counts

@@ -74,7 +74,9 @@ def test_other_ranks_and_layouts():
     q, k, v = heads()
     expect_right(ours, [q[0], k[0], v[0], randn(9, 13)])
     expect_right(ours, [q[0, 0], k[0, 0].T.contiguous().T, v[0, 0, :, :3]])
-    expect_right(ours, [x.expand(3, *x.shape) for x in (q, k, v)] + [randn(2, 1, 9, 13)])
+    expect_right(
+        ours, [x.expand(3, *x.shape) for x in (q, k, v)] + [randn(2, 1, 9, 13)]
+    )
     expect_right(ours, [q, k[:, :1], v[:, :1]])
     expect_right(ours, [randn(2, 4, 9, 8), k, v], enable_gqa=True)
 

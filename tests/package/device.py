@@ -5,7 +5,6 @@ with the simulator, and CPU tensors stand for those of a card: each storage is c
 a buffer with its true bounds for the length of a call.
 """
 
-import ctypes
 import os
 from contextlib import contextmanager
 from ctypes import byref, c_size_t, c_void_p

@@ -1,4 +1,4 @@
-"""The package for PyTorch. Its checks, in tests/package/, run in a Python that has that."""
+"""The package for PyTorch. The checks in tests/package/ run in a Python that has it."""
 
 import shutil
 

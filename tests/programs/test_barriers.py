@@ -9,14 +9,15 @@ from conftest import BUILD, HAS_HOPPER, ROOT, chapter_of, library_test, run
 
 # No rung runs the kernels of these files, so a test of the library does.
 NO_RUNG = {"parperf/histogram/histogram.cu": "histogram"}
-# This chapter has no program of its own.
-PROGRAM_OF = {"any-shape": "tensor-gemm"}
+# These chapters' kernels are run by another's program.
+PROGRAM_OF = {"any-shape": "tensor-gemm", "training": "flash-attention"}
 # Its kernels call functions of these chapters, in which a fault may show.
 BORROWS_FROM = {
     "any-shape": ["sgemm", "tensor-gemm"],
     "sort": ["scan"],
     "tensor-gemm": ["any-shape"],
     "flash-attention": ["tensor-gemm", "parperf"],
+    "training": ["flash-attention", "tensor-gemm", "parperf"],
 }
 
 TANGLED = ROOT / "tangled"

@@ -111,8 +111,10 @@ def curves(name: str, rows: Rows, *how: Any, **named: Any) -> Figure:
     return plots.curves(READING.get()[0], name, rows, *how, **named)
 
 
-def diagram(name: str, height: float) -> Figure:
-    return Figure(name, height=height)
+def diagram(
+    name: str, height: float, rows: Rows | None = None, **numbers: float
+) -> Figure:
+    return Figure(name, rows=rows, height=height, numbers=numbers)
 
 
 def chapter(name: str) -> Reference:

@@ -158,7 +158,7 @@ def _are_ours(given: list[Tensor]) -> bool:
     if not 2 <= rank == k.dim() == v.dim() >= given[-1].dim():
         return False
     alike = rank <= 4 or q.shape[:-3] == k.shape[:-3] == v.shape[:-3]
-    return alike and q.device.type == library.DEVICE
+    return bool(alike and q.device.type == library.DEVICE)
 
 
 def scaled_dot_product_attention(

@@ -96,7 +96,8 @@ def plan_for(
 ) -> Plan | None:
     """For q, k, v and perhaps a mask. None if the library cannot take them."""
     q, card_of = given[0], library.card_of
-    kind, card, layouts = q.dtype, card_of(q), []
+    kind, card = q.dtype, card_of(q)
+    layouts: list[Sizes] = []
     for x in given:
         is_mask = len(layouts) == 6 and x.dtype is torch.bool
         if (x.dtype is not kind and not is_mask) or card_of(x) != card:
@@ -129,7 +130,7 @@ def _describe(
 
 
 def _run(
-    plan: Plan, back: bool, like: Tensor, most: Callable[[], int], *packed: Any
+    plan: Plan, back: bool, like: Tensor, most: Callable[[], Any], *packed: Any
 ) -> bool:
     function = pp.pp_attention_backward if back else pp.pp_attention_with
     while True:

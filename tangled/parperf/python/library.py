@@ -37,6 +37,8 @@ stream_of: Any = getattr(torch._C, "_cuda_getCurrentRawStream", None)
 current_card: Any = getattr(torch._C, "_cuda_getDevice", None)
 card_of: Callable[[Tensor], int] = Tensor.get_device  # -1 on the CPU
 _unusable: set[int] = set()
+
+
 @lru_cache(maxsize=None)
 def _capability(card: int) -> int:
     major, minor = torch.cuda.get_device_capability(card)

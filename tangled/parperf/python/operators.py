@@ -12,6 +12,8 @@ from parperf import library, products
 
 # Multiply-adds below which a call from Python is quicker by PyTorch.
 FEWEST = {"cpu": 2**24, "cuda": 2**30}
+
+
 @torch.library.custom_op("parperf::mm", mutates_args=())  # type: ignore
 def mm(a: Tensor, b: Tensor) -> Tensor:
     """The product of two matrices of floats, or of two equal batches."""

@@ -26,6 +26,8 @@ def layout(shape: Sizes, strides: Sizes) -> tuple[bool, int] | None:
     if (down == 1 or rows == 1) and (across >= rows or columns == 1):
         return True, across if columns > 1 else rows
     return None
+
+
 @dataclass
 class Plan:
     shape: Sizes  # of the result

@@ -62,6 +62,7 @@ class Hole:
     shared: list[str]
     breaks: list[str]
     clauses: str
+    program: str  # whose rungs they are, if not the chapter's own
 
 
 def hole_in(section: configparser.SectionProxy) -> Hole:
@@ -93,6 +94,7 @@ def hole_in(section: configparser.SectionProxy) -> Hole:
         shared=arguments("shared"),
         breaks=arguments("breaks"),
         clauses=section.get("clauses", ""),
+        program=section.get("program", ""),
     )
     if unknown := {*arguments("counts")} - {*COUNTERS, *ONLY_SIMULATED}:
         raise ValueError(f"[{hole.name}]: the simulator has no count {min(unknown)}")

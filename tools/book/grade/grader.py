@@ -16,6 +16,7 @@ from book.grade.exercise import (
     EXERCISES,
     Hole,
     chosen_exercise,
+    holes_of,
     locate,
     read_holes,
 )
@@ -81,7 +82,7 @@ class Grader:
     def __init__(self, name: str, scratch: Path) -> None:
         self.name = name
         self.has_gpu = machine.describe()["gpu"] != "none"
-        self.shop = Workshop(name, self.has_gpu, scratch)
+        self.shop = Workshop(holes_of(name)[0].program or name, self.has_gpu, scratch)
         self.has_gpu &= "FOUND += cuda\n" in self.shop.settings
         self.books = self.shop.books
         self.due: dict[str, list[Record]] = {}  # the book's own checks of each hole
