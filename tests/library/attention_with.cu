@@ -144,7 +144,8 @@ static void go_backward(const problem &p, const pp_attention_arguments &x)
         d.summed_over_batch = p.how == SHARED_BIAS;
         odd_work work(pp_attention_backward_work(&x, &d), nullptr);
         pp_gpu cramped = {nullptr, work.space.data, 8};
-        EXPECT(pp_attention_backward(&cramped, &x, &d) == PP_SMALL_WORK, "room");
+        EXPECT(pp_attention_backward(&cramped, &x, &d) == PP_SMALL_WORK,
+               "room");
         SUCCEEDS(pp_attention_backward(turn ? &work.gpu : nullptr, &x, &d));
         dq.expect("dq", p, p.dq.x, 1e-5, &p.dq);
         dk.expect("dk", p, p.dk_.x, 1e-5, &p.dk_);

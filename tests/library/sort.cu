@@ -92,7 +92,9 @@ int main(int argc, char **argv)
                          y.data) == PP_BAD_ARGUMENT,
            "values of two bytes");
     on_gpu<uint32_t> many(words(9000), 0), sorted(words(9000), 0);
-    EXPECT(pp_sort(&cramped, nullptr, 9000, many.data, sorted.data) == PP_SMALL_WORK, "one byte");
+    EXPECT(pp_sort(&cramped, nullptr, 9000, many.data, sorted.data) ==
+               PP_SMALL_WORK,
+           "one byte");
     EXPECT(y.fetch() == words({7, 7, 7}), "a refusal wrote something");
     SUCCEEDS(pp_sort(nullptr, nullptr, 3, x.data, y.data));
     EXPECT(y.fetch() == words({1, 2, 3}), "with no order");

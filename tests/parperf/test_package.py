@@ -27,3 +27,10 @@ def test_everything_works_on_the_simulator(tmp_path, checks):
     library = tmp_path / "parperf/libparperf.so.1"
     run("g++", "-shared", "-fopenmp", "-Wl,-Bsymbolic", *whole, "-o", library)
     assert " passed" in check(tmp_path, checks, SIMULATED="1", GPUSIM="--card h100")
+
+
+def test_the_manuals_example_runs():
+    manual = (ROOT / "docs/pytorch.md").read_text()
+    example = manual.split("```python\n")[1].split("```")[0]
+    done = run(PYTHON, "-B", "-c", example, env={"PYTHONPATH": str(BUILD / "helpers")})
+    assert done.stdout.startswith("tensor(True")

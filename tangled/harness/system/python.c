@@ -24,10 +24,9 @@ static char *python(void)
 
 bool python_has(const char *module)
 {
-    char *command[] = {python(), "-c",
-                       "import importlib.util as u, sys;"
-                       "sys.exit(not u.find_spec(sys.argv[1]))",
-                       (char *)module, NULL};
+    char *script = "import importlib.util as u, sys;"
+                   "sys.exit(not u.find_spec(sys.argv[1]))";
+    char *command[] = {python(), "-c", script, (char *)module, NULL};
     pid_t child = 0;
     int status = 1;
     return posix_spawnp(&child, *command, NULL, NULL, command, environ) == 0 &&

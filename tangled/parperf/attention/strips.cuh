@@ -88,7 +88,7 @@ __device__ void add_bias(Real (&s)[N], const Real *factors, const heads &h,
             int row = e / 2 % 2, column = e / 4 * 8 + e % 2;
             bool inside = 8 * row < rows && column < columns;
             auto one =
-                inside ? (decltype(as))mask[8 * row * down + column * across]
+                inside ? (decltype(as))mask[down * 8 * row + column * across]
                        : as;
             s[e] = score_of<Real>(s[e], factors[row], as_bias(one));
         }

@@ -47,7 +47,7 @@ __device__ void fetch_tile(uint4 *tile, const source &x, unsigned line0,
     else // only floats that have not been staged
         copy_all([](uint4 *to, const char *from, int left) {
             for (int e = 0; e < 4; e++)
-                copy_async<4>(__cvta_generic_to_shared(to) + 4 * e,
+                copy_async<4>(__cvta_generic_to_shared(to) + 4L * e,
                               (const float *)from + e, 4 * e >= left);
         });
     __pipeline_commit();

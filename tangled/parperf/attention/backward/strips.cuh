@@ -54,11 +54,12 @@ __device__ void find_weights(float (&s)[N], const sweeps &g, const strip &at,
         return j < at.n && (!g.h.causal || j <= i);
     };
     if (OF_KEYS ? !is_seen(at.line0 + 15, first)
-                : !is_seen(at.line0, first + 2 * N - 1))
+                : !is_seen(at.line0, first + 2 * N - 1)) {
 #pragma unroll
         for (int e = 0; e < N; e++)
             if (!is_seen(at.line0 + row_of(e), first + column_of(e)))
                 s[e] = -INFINITY;
+    }
 #pragma unroll
     for (int e = 0; e < N; e++) {
         note query = OF_KEYS ? note_for(others, e) : at.own[e / 2 % 2];
