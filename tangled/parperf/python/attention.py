@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Optional
+from typing import Any, List, Optional
 
 import torch
 from torch import Tensor
@@ -33,12 +33,12 @@ def _forward(
 
 
 def _backward(
-    saved: list[Tensor],
+    saved: List[Tensor],
     of_r: Tensor,
     causal: bool,
     scale: Optional[float],
     for_bias: bool,
-) -> list[Tensor]:
+) -> List[Tensor]:
     r, log_sums, *given = saved
     scores = (r.shape[2], given[1].shape[2])
     of_bias = r.new_empty(given[3].shape[:2] + scores) if for_bias else None

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import struct
+from typing import List
 
 import torch
 from torch import Tensor
@@ -46,7 +47,7 @@ def _sorted_on_card(
 
 
 @torch.library.custom_op("parperf::sort", mutates_args=())  # type: ignore
-def _sort(keys: Tensor, values: Tensor, descending: bool) -> list[Tensor]:
+def _sort(keys: Tensor, values: Tensor, descending: bool) -> List[Tensor]:
     if _is_on_a_card(keys):
         if made := _sorted_on_card(keys, values, descending):
             return made
