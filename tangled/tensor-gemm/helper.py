@@ -28,12 +28,12 @@ TILINGS = [
 @triton.autotune(TILINGS, key=["M", "K", "N"])  # type: ignore
 @triton.jit  # type: ignore
 def product(
-    a: Any,
-    b: Any,
-    c: Any,
-    M: Any,
-    K: Any,
-    N: Any,
+    a: tl.tensor,
+    b: tl.tensor,
+    c: tl.tensor,
+    M: tl.tensor,
+    K: tl.tensor,
+    N: tl.tensor,
     TALL: tl.constexpr,
     WIDE: tl.constexpr,
     STEP: tl.constexpr,
