@@ -90,7 +90,8 @@ class Job:
 
     def timed_on_gpu(self, way: str) -> tuple[float, list[Any]]:
         events = [torch.cuda.Event(enable_timing=True) for _ in "ab"]
-        made = [self.attend(way, *self.inputs)] if self.timing == "backward" else []
+        early = self.timing == "backward"
+        made = [self.attend(way, *self.inputs)] if early else []
         torch.cuda._sleep(self.pause)
         self.zeros.sum()
         events[0].record()

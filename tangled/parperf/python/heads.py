@@ -41,7 +41,7 @@ def by_tokens(shape: Sizes, d: int) -> tuple[Sizes, Sizes]:
 
 
 def is_readable(shape: Sizes, strides: Sizes) -> bool:
-    """To the library, a stride of 0 between rows means that there are no gaps."""
+    """To the library, a stride of 0 between rows means no gaps."""
     (_, _, rows, columns), (_, _, down, across) = shape, strides
     return (down > 0 or rows == 1) and (across == 1 or columns == 1)
 
@@ -164,7 +164,7 @@ def backward(
     of_r: Tensor,
     of_bias: Tensor | None,
 ) -> list[Tensor] | None:
-    """The gradients of q, k and v. Fills in of_bias, whose rows may have gaps."""
+    """The gradients of q, k and v. Fills in of_bias too."""
     given = _readable(plan, given) if plan.copied else given
     if r.stride() != plan.results[0][1]:
         r = r.new_empty_strided(*plan.results[0]).copy_(r)

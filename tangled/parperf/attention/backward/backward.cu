@@ -54,10 +54,10 @@ static backward_way best_way(const pp_call *call, const backward &b)
     if (!is_possible(call, b, IN_TF32))
         return BY_LINES;
     double d = h.dk > h.dv ? h.dk : h.dv;
-    double by_lines = 14 + padded_pairs(&h, 8, 8) / 2500;
+    double by_lines = 14 + padded_pairs(&h, 8, 8) / (d > 64 ? 1700 : 2500);
     double in_tf32 = 14 + d / 7 + 7 * work_in_tf32(&h) / 24e6;
     double in_halves =
-        28 + d / 14 + 7 * work_in_halves(&h) / 84e6 + bytes_moved(&h) / 1.6e6;
+        32 + d / 14 + 7 * work_in_halves(&h) / 84e6 + bytes_moved(&h) / 1.6e6;
     if (in_halves < fmin(in_tf32, by_lines) && is_possible(call, b, IN_HALVES))
         return IN_HALVES;
     return by_lines < in_tf32 ? BY_LINES : IN_TF32;

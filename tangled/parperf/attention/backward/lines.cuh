@@ -30,7 +30,8 @@ __device__ void add_terms(float (&dx)[C], float (&dy)[C], const sweeps &g,
             float dp = dot(own_y, y[e]), p, ds;
             note query = queries[e];
             // from the score s and dp, find p and ds
-            p = two_to(at_most_zero(s - query.log_sum)) * query.share;
+            float exponent = s - query.log_sum;
+            p = two_to(exponent > -query.slack ? 0 : exponent) * query.share;
             ds = p * (dp - query.delta);
             bool hidden = bias[e] == -INFINITY;
             for (int c = 0; c < C && !hidden; c++)

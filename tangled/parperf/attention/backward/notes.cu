@@ -65,7 +65,11 @@ static __device__ note note_of_query(const heads &h, size_t head, unsigned i,
                    : h.long_log_sums ? ((const double *)h.log_sums)[at]
                                      : ((const float *)h.log_sums)[at];
     float rounded = (float)(given * M_LOG2E);
-    return {1, rounded, exp2f(fminf((float)(rounded - given * M_LOG2E), 1)),
+    float size = fabsf(rounded),
+          slack = size > 0x1p16F && size < INFINITY ? size * 0x1p-21F : 0;
+    return {{slack},
+            rounded,
+            exp2f(fminf((float)(rounded - given * M_LOG2E), 1)),
             delta};
 }
 
@@ -104,16 +108,16 @@ __device__ void take_notes_of(const sweeps &g, unsigned block)
         auto mine = [r](const float *x) {
             return r < 2 ? (r ? x[1] : x[0]) : r == 2 ? x[2] : x[3];
         };
-        note n = OF_KEYS ? note{1, 0, 1, 0}
+        note n = OF_KEYS ? note{{0}, 0, 1, 0}
                          : note_of_query(h, head, y.line0 + r, mine(deltas));
         float *to = g.notes_of(OF_KEYS, head, y.line0 + r),
               size = fabsf(n.log_sum);
         if (CUT && !OF_KEYS) {
             float *plain = g.plain_notes + (to - g.notes[0]);
-            plain[0] = 1, plain[NOTED] = n.log_sum;
+            plain[0] = n.slack, plain[NOTED] = n.log_sum;
             plain[2L * NOTED] = n.share, plain[3L * NOTED] = n.delta;
         }
-        to[0] = mine(units), to[NOTED] = n.log_sum;
+        to[0] = CUT ? mine(units) : n.slack, to[NOTED] = n.log_sum;
         to[2L * NOTED] = n.share * mine(shares),
                 to[3L * NOTED] = n.delta / mine(shares);
         float asked = mine(units) * (float)h.scale * (float)h.dk * 0x1p13F /

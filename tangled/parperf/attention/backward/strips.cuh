@@ -13,13 +13,9 @@ template <bool OF_KEYS, bool CUT>
 __device__ strip strip_at(const sweeps &g, unsigned head, unsigned line0)
 {
     strip at = {head, line0, length_of(g.h, head), {}};
-    for (int row = 0; row < 2; row++) {
-        if (CUT || !OF_KEYS)
-            at.own[row] =
-                note_at(g.notes_of(OF_KEYS, head, line0 + row_of(2 * row)));
-        else
-            at.own[row].unit = 1;
-    }
+    for (int row = 0; row < 2 && (CUT || !OF_KEYS); row++)
+        at.own[row] =
+            note_at(g.notes_of(OF_KEYS, head, line0 + row_of(2 * row)));
     return at;
 }
 
@@ -31,7 +27,7 @@ static __device__ inline note note_for(const float *notes, int e)
             *(const float2 *)(notes + (number * NOTED + column_of(e & ~1)));
         return e % 2 ? two.y : two.x;
     };
-    return {field(0), field(1), field(2), field(3)};
+    return {{field(0)}, field(1), field(2), field(3)};
 }
 
 template <bool OF_KEYS, bool CUT, int N>
@@ -40,7 +36,8 @@ __device__ void find_weights(float (&s)[N], const sweeps &g, const strip &at,
 {
     float factor[2];
     for (int row = 0; row < 2; row++)
-        factor[row] = fmaxf(at.own[row].unit * (float)g.h.scale, 0x1p-100F);
+        factor[row] =
+            fmaxf((CUT ? at.own[row].unit : 1) * (float)g.h.scale, 0x1p-100F);
     if (CUT)
         for (int e = 0; e < N; e++)
             s[e] *= note_for(others, e).unit;
@@ -64,7 +61,7 @@ __device__ void find_weights(float (&s)[N], const sweeps &g, const strip &at,
     for (int e = 0; e < N; e++) {
         note query = OF_KEYS ? note_for(others, e) : at.own[e / 2 % 2];
         float x = s[e] * factor[e / 2 % 2] - query.log_sum;
-        s[e] = two_to(CUT ? x : at_most_zero(x)) * query.share;
+        s[e] = two_to(!CUT && x > -query.slack ? 0 : x) * query.share;
     }
 }
 

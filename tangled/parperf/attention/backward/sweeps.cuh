@@ -5,7 +5,10 @@
 #include "parperf/attention/tasks.cuh"
 
 struct note {
-    float unit;    // multiplies its row of q or k, which is 1 until we cut them
+    union {
+        float slack; // see below
+        float unit;  // instead, once its row of q or k has been cut
+    };
     float log_sum; // to base two
     float share;   // multiplies its row of dr or v
     float delta;
@@ -14,12 +17,7 @@ constexpr int NOTED = 64; // lines
 
 static __device__ inline note note_at(const float *x)
 {
-    return {x[0], x[NOTED], x[2L * NOTED], x[3L * NOTED]};
-}
-
-static __device__ inline float at_most_zero(float x) // NaN stays
-{
-    return x > 0 ? 0 : x;
+    return {{x[0]}, x[NOTED], x[2L * NOTED], x[3L * NOTED]};
 }
 
 struct sweeps : backward {
@@ -38,7 +36,7 @@ struct sweeps : backward {
         return notes[keys] + 4 * (before + line - line % NOTED) + line % NOTED;
     }
 
-    // The most that any query asks of the keys' units, and the largest of those.
+    // The most that any query asks of the keys' units, and the largest unit.
     __device__ float *verdict_of(unsigned head) const
     {
         return verdicts + 1 + 2UL * (head / h.group);
@@ -125,7 +123,7 @@ template <int OWN> __device__ sweep sweep_of(const sweeps &g, unsigned number)
             min((part + 1) * each, g.sharers)};
 }
 
-// The first of the other side's lines that a sweep meets in a head, and the end.
+// The range of the other side's lines that a sweep meets in a head.
 template <int OWN, int TILE>
 __device__ uint2 range_of(const sweeps &g, const sweep &t, unsigned head)
 {

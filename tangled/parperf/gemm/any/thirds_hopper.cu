@@ -31,6 +31,7 @@ static __device__ void cut_side(const side &s, unsigned K, size_t steps)
 static __global__ void cut_both(parts g)
 {
     await_earlier_kernel();
+    make_repairs(g);
     if (g.found->handed_over)
         cut_side(g.a, g.K, g.steps), cut_side(g.b, g.K, g.steps);
 }

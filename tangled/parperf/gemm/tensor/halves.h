@@ -9,12 +9,15 @@ enum { PIECES = LINE / 16 };
 enum { PANEL_ROWS = 16, PANEL_COLUMNS = 64 }; // of C
 enum { MOST_PIECES = 8, MOST_SHARES = 144 };  // of a tile; in the last wave
 
+enum { MOST_REPAIRS = 16 }; // in a strip
+
 struct tally { // of one line
     unsigned top, large, tiny, nonzero;
 };
 
 struct census {
     unsigned infinite, tiny, few, weakness[2], unfit[2], empty[2], handed_over;
+    unsigned repairs;                     // that have been put off
     unsigned arrived[MOST_SHARES / 2][8]; // for each warp of a tile in pieces
 };
 
@@ -45,11 +48,11 @@ static inline size_t bytes_of_pieces(size_t M, size_t K, size_t N)
 }
 
 // Each line has a shift, a threshold, and room for three k-tiles in each step.
-// Each panel has a flag.
+// Each panel has a flag, and room to list its repairs.
 static inline size_t bytes_of_parts(size_t M, size_t K, size_t N)
 {
     size_t line = 3 * tiles_in(K, STEP) * LINE + sizeof(int) + sizeof(float);
     size_t panels = tiles_in(M, PANEL_ROWS) * tiles_in(N, PANEL_COLUMNS);
     return bytes_of_pieces(M, K, N) + (M + N) * line + sizeof(struct census) +
-           panels;
+           panels * (1 + sizeof(unsigned) * 2 * MOST_REPAIRS);
 }

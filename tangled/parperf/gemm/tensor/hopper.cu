@@ -49,7 +49,7 @@ struct two_halves {
         unscale(sums, g, i, j);
         if (__builtin_expect(!by_panels, true))
             return ~0U;
-        bool settled = settle_doubts(sums, bits, g, i, j);
+        bool settled = settle_doubts<put_off>(sums, bits, g, i, j);
         set_flags(g, i, j, SUMS / 32, !settled);
         return settled ? ~0U : 0;
     }

@@ -21,6 +21,7 @@ struct parts {
     unsigned K;
     size_t steps;
     census *found;
+    uint2 *repairs;       // the column and the row of each
     bool *redo;           // for each panel, by rows
     bool by_panels;       // will those flags be used?
     float4 *partial;      // the totals of the last wave's pieces

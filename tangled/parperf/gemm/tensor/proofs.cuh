@@ -96,7 +96,26 @@ static __device__ inline float in_fp32(const parts &g, uint2 at)
     return sum_for_all(mine);
 }
 
-template <int SUMS>
+static __device__ inline float put_off(const parts &g, uint2 at)
+{
+    if (threadIdx.x % 32 == 0)
+        g.repairs[atomicAdd(&g.found->repairs, 1)] = at;
+    return -0.F;
+}
+
+static __device__ inline void make_repairs(const parts &g)
+{
+    unsigned warps = gridDim.x * blockDim.x / 32, all = g.found->repairs;
+    for (unsigned e = threadIdx.x / 32 * gridDim.x + blockIdx.x; e < all;
+         e += warps) {
+        uint2 at = g.repairs[e];
+        float sum = in_fp32(g, at);
+        if (threadIdx.x % 32 == 0)
+            g.whole.c[(size_t)at.y * g.whole.ldc + at.x] += g.whole.alpha * sum;
+    }
+}
+
+template <float REPAIR(const parts &, uint2), int SUMS>
 __device__ bool settle_doubts(float (&sums)[SUMS], uint64_t bits,
                               const parts &g, unsigned i, unsigned j)
 {
@@ -105,12 +124,13 @@ __device__ bool settle_doubts(float (&sums)[SUMS], uint64_t bits,
     uint64_t failed = 0;
     for (int failures = 0; __any_sync(~0U, bits != 0);) {
         doubt next = take_doubt(bits, i, j);
-        if (!passes_audit(g, next.at) && (failed |= next.bit, ++failures > 16))
+        if (!passes_audit(g, next.at) &&
+            (failed |= next.bit, ++failures > MOST_REPAIRS))
             return false;
     }
     while (__any_sync(~0U, failed != 0)) {
         doubt next = take_doubt(failed, i, j);
-        float repaired = in_fp32(g, next.at);
+        float repaired = REPAIR(g, next.at);
 #pragma unroll
         for (int e = 0; e < SUMS; e++)
             sums[e] = next.bit >> e & 1 ? repaired : sums[e];

@@ -31,21 +31,19 @@ parts pp_make_room(pp_call *call, const product &whole, char *work)
     uint4 *k_tiles = (uint4 *)(work + bytes_of_pieces(M, whole.K, N));
     int *shifts = (int *)(k_tiles + (M + N) * each);
     float *thresholds = (float *)(shifts + M + N);
-    census *found = (census *)(thresholds + M + N);
+    uint2 *repairs = (uint2 *)(thresholds + M + N);
+    size_t panels = tiles_in(M, PANEL_ROWS) * tiles_in(N, PANEL_COLUMNS);
+    census *found = (census *)(repairs + panels * MOST_REPAIRS);
     if (pp_ok(call))
         pp_ok(call, cudaMemsetAsync(found, 0, sizeof *found, call->stream));
     side a = {rows_of_a(whole), k_tiles, shifts, thresholds};
     side b = {columns_of_b(whole), k_tiles + M * each, shifts + M,
               thresholds + M};
-    return {a,
-            b,
-            whole,
-            whole.K,
-            steps,
-            found,
-            (bool *)(found + 1),
-            false,
-            (float4 *)work,
+    return {a,          b,
+            whole,      whole.K,
+            steps,      found,
+            repairs,    (bool *)(found + 1),
+            false,      (float4 *)work,
             MOST_PIECES};
 }
 

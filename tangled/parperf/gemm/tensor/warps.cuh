@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(128, 2) by_warps(parts g)
         unsigned i = i0 + y + 16 * r, j = j0 + x;
         uint64_t bits = must_prove ? doubtful(total[r], g, i, j) : 0;
         unscale(total[r], g, i, j);
-        if (must_prove && !settle_doubts(total[r], bits, g, i, j) &&
+        if (must_prove && !settle_doubts<in_fp32>(total[r], bits, g, i, j) &&
             threadIdx.x % 32 == 0)
             g.found->handed_over = 1;
         store_strip(total[r], ((staging *)stages)[threadIdx.x / 32],
