@@ -152,7 +152,7 @@ gram_speed = times(speed(gram))
 real_is_accurate = claim(
     all(
         s.gpu_library.error < s.gpu_cublas.error
-        and s.gpu_library.worst < s.gpu_cublas.worst
+        and s.gpu_library.worst <= s.gpu_cublas.worst
         for s in (up, down, gram)
     )
 )

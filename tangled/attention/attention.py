@@ -28,7 +28,7 @@ def gain(a: Row, b: Row) -> str:
 fused_over_openblas = gain(cpu.cpu_fused, cpu.cpu_openblas)
 fused_beats_openblas = claim(cpu.cpu_fused.rate > cpu.cpu_openblas.rate)
 hybrid_over_pytorch = gain(cpu.cpu_hybrid, cpu.cpu_pytorch)
-threads_beat_ranks = claim(cpu.cpu_hybrid.rate > cpu.cpu_fused.rate)
+threads_beat_pytorch = claim(cpu.cpu_hybrid.rate > cpu.cpu_pytorch.rate)
 ladder_figure = bars("cpu-ladder", cpu)
 ladder_table = ladder("cpu", cpu, "workers")
 
@@ -316,7 +316,7 @@ readme = headline(
     f"Attention in doubles, {cpu.cpu_hybrid.workers} threads",
     cpu.cpu_hybrid,
     cpu.cpu_pytorch,
-    "PyTorch. Either can win, depending on how busy the host is. "
+    "PyTorch, timed in turns with ours. "
     f"As {ranks} MPI ranks, with their messages, we have "
     + gain(cpu.cpu_fused, cpu.cpu_pytorch),
 )

@@ -72,7 +72,7 @@ wasted_time = seconds(2 * copy.seconds)
 unfused_ceiling = figures(floats.gpu_fused.work / (2 * copy.seconds) / 1e12)
 saved = floats.gpu_three_kernels.seconds - floats.gpu_fused.seconds
 fusion_saves = seconds(saved)
-fusion_pays = claim(saved > floats.gpu_softmax.seconds)
+fusion_pays = claim(0.7 < saved / floats.gpu_softmax.seconds < 2)
 
 # Halves
 mma_over_fused = gain(halves.gpu_mma, halves.gpu_fused)

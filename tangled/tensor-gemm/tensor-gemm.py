@@ -57,7 +57,7 @@ waves_table = table(
         for s in waves.by("size")
     ],
 )
-cut = waves.where(size="768x8192x3072")
+cut = waves.where(size="768×8192×3072")
 wave_gain = times(cut.gpu_whole_tiles.seconds / cut.gpu_hopper.seconds)
 last_wave_pays = claim(cut.gpu_whole_tiles.seconds > 1.15 * cut.gpu_hopper.seconds)
 
