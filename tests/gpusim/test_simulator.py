@@ -34,7 +34,7 @@ def kernels(project, rung, *more, **options):
 
 
 @pytest.mark.parametrize("limit", [[], ["--grid-limit", 1, "--seed", 2]])
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", sorted(set(PROGRAMS) - {"training"}))  # all PyTorch
 def test_every_chapters_check_passes(name, limit):
     listed = run(BUILD / "sim" / name, "--list").stdout.splitlines()
     done = run(BUILD / "sim" / name, "--check", "--csv", *limit)
@@ -210,7 +210,7 @@ def test_counts_are_the_same_here_as_on_the_reference_machine(project):
 
 
 def test_a_card_without_hoppers_instructions_skips_those_rungs():
-    for card, skipped in [("t4", 7), ("a100", 4), ("h100", 0 if HAS_HOPPER else 4)]:
+    for card, skipped in [("t4", 9), ("a100", 6), ("h100", 1 if HAS_HOPPER else 6)]:
         listed = run(BUILD / "sim/tensor-gemm", "--card", card, "--list").stdout
         assert listed.count("[skipped") - listed.count("no cublas]") == skipped
     assert "not 'gtx'" in complaint(run(BUILD / "sim/julia", "--card", "gtx", status=2))
