@@ -131,6 +131,16 @@ static void try_floats_of_any_range()
              scale(p.k, 0, p.k.size(), 1e35F);
              scale(p.v, 0, 160, 1e36F), scale(p.v, 160, 320, 1e-36F);
          })},
+        {"faint queries", changed([&](problem &p) {
+             scale(p.q, 0, p.q.size(), 1e-37F);
+             scale(p.k, 0, p.k.size(), 1e30F), p.scale = 1e7;
+         })},
+        {"scores far below zero", changed([](problem &p) {
+             for (float &x : p.q)
+                 x = 1e17F * (1 + fabsf(x));
+             for (float &x : p.k)
+                 x = -1e17F * (1 + fabsf(x));
+         })},
         {"a hidden value", changed([](problem &p) { p.v[8 * 5 + 3] = 1e30F; })},
         {"a hidden key", changed([](problem &p) { p.k[p.dk * 19] = 1e30F; })},
         {"a faint first value",

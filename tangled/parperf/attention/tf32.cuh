@@ -8,8 +8,10 @@ template <int N> struct tf32_pair {
 
     __device__ void set(int e, float x)
     {
-        high[e] = (__float_as_uint(x) + 0x1000) & ~0x1fffU;
-        low[e] = __float_as_uint(x - __uint_as_float(high[e]));
+        constexpr float LIFT = 0x1p12F;
+        float rounded = fmaf(x, -8192 * LIFT, x * (8193 * LIFT));
+        high[e] = __float_as_uint(rounded);
+        low[e] = __float_as_uint(fmaf(x, LIFT, -rounded));
     }
 };
 
@@ -65,8 +67,12 @@ struct warp_tf32 : shape<float, D, D, WARPS, KEYS, false> {
                     three_products(large + 4, small + 4, a[at],
                                    cut_all<2>({y.y, y.w}));
                 }
-                for (int e = 0; e < 8; e++)
-                    s[j / 2 + e] += large[e] + small[e];
+                for (int e = 0; e < 8; e++) {
+                    // 2^-24 of the sum. An overflow gives NaN, where minus
+                    // infinity would pass for a masked score.
+                    float sum = large[e] + small[e];
+                    s[j / 2 + e] += fmaf(sum, 0x1p-24F - 1, sum);
+                }
             }
         }
     }
@@ -102,8 +108,8 @@ struct warp_tf32 : shape<float, D, D, WARPS, KEYS, false> {
                 }
                 for (int e = 0; e < 4; e++)
                     total[t / 2 + e] =
-                        total[t / 2 + e] * (run ? 1 : rescale[e / 2]) +
-                        (large[e] + small[e]);
+                        fmaf(large[e] + small[e], 0x1p-24F,
+                             total[t / 2 + e] * (run ? 1 : rescale[e / 2]));
             }
         }
     }

@@ -147,6 +147,8 @@ def _override(
 def enable() -> None:
     """Make PyTorch's FP32 products and attention on a GPU use parperf."""
     global _table
+    if library.DEVICE == "cuda" and not torch.backends.cuda.is_built():
+        return  # this PyTorch has no kernels for a GPU
     with _lock, warnings.catch_warnings():
         if _table is None:
             warnings.filterwarnings("ignore", "(?s).*Overriding a previously")

@@ -17,11 +17,12 @@ __global__ void __launch_bounds__(256)
 static __global__ void add_parts(const __grid_constant__ sweeps g)
 {
     await_earlier_kernel();
-    int which = (int)blockIdx.z;
+    int which = (int)(blockIdx.x % GRADIENTS);
     extent x = extent_of(&g, which);
     size_t all = (size_t)x.count * x.rows * x.columns;
-    size_t e = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    for (; g.parts[which] > 1 && e < all; e += (size_t)gridDim.x * blockDim.x) {
+    size_t e = (size_t)blockIdx.x / GRADIENTS * blockDim.x + threadIdx.x;
+    size_t threads = (size_t)gridDim.x / GRADIENTS * blockDim.x;
+    for (; g.parts[which] > 1 && e < all; e += threads) {
         float sum = 0;
 #pragma unroll 8
         for (unsigned part = 0; part < g.parts[which]; part++)
@@ -115,7 +116,7 @@ pp_status pp_differentiate(const pp_gpu *gpu, const backward *b,
     if (way == BY_LINES)
         launch_early(&call, by_lines, sweeps_in<8>(g), 256, 0, g);
     if (g.parts[DQ] > 1 || g.parts[DK] > 1 || g.parts[DBIAS] > 1)
-        launch_early(&call, add_parts,
-                     dim3(4 * call.multiprocessors, 1, GRADIENTS), 256, 0, g);
+        launch_early(&call, add_parts, 4 * call.multiprocessors * GRADIENTS,
+                     256, 0, g);
     return pp_end(&call);
 }
