@@ -156,6 +156,11 @@ MISSING := $(if $(SIM),,$(filter-out $(FOUND) mpi,$(KNOWN)))
 programs: $(CHOSEN:%=$(BIN)/%)
 	@$(if $(MISSING),echo "built without: $(MISSING) (not found or switched off)",:)
 
+# What any program needs, for one that will be added later.
+.PHONY: harness
+harness: $(RUNTIME) $(patsubst %,$(OBJ)/%.o,$(sort $(foreach l,cc $(filter cuda mpi,$(FOUND)), \
+	$(call usable,$(foreach f,$(SHARED),$(call in,$f)),$l $(ALWAYS_LINKED)))))
+
 include tools/library.mk
 
 # After a failed build: a program whose .cu file does not compile loses the
