@@ -1,0 +1,48 @@
+#include "solve.h"
+
+__global__ void clear(int columns, float *dgain)
+{
+    if (threadIdx.x < columns)
+        dgain[threadIdx.x] = 0;
+}
+
+__device__ float mean_of(float x, int columns)
+{
+    for (int gap = 16; gap > 0; gap /= 2)
+        x += __shfl_xor_sync(~0U, x, gap);
+    return x / columns;
+}
+
+__global__ void by_rows(int rows, int columns, const float *x,
+                        const float *gain, const float *dy, float *dx,
+                        float *dgain)
+{
+    size_t row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    int lane = threadIdx.x % 32;
+    if (row >= rows)
+        return;
+    x += row * columns, dy += row * columns, dx += row * columns;
+    float mean = 0, variance = 0, mean_g = 0, mean_gz = 0;
+    for (int j = lane; j < columns; j += 32)
+        mean += x[j];
+    mean = mean_of(mean, columns);
+    for (int j = lane; j < columns; j += 32) {
+        float centred = x[j] - mean, g = gain[j] * dy[j];
+        variance += centred * centred, mean_g += g, mean_gz += g * centred;
+    }
+    float scale = rsqrtf(mean_of(variance, columns) + EPSILON);
+    mean_g = mean_of(mean_g, columns);
+    mean_gz = mean_of(mean_gz, columns) * scale;
+    for (int j = lane; j < columns; j += 32) {
+        float z = (x[j] - mean) * scale, given = dy[j];
+        dx[j] = (gain[j] * given - mean_g - z * mean_gz) * scale;
+        atomicAdd(dgain + j, given * z);
+    }
+}
+
+void solve(int rows, int columns, const float *x, const float *gain,
+           const float *dy, float *dx, float *dgain, float *)
+{
+    clear<<<1, 1024>>>(columns, dgain);
+    by_rows<<<(rows + 7) / 8, 256>>>(rows, columns, x, gain, dy, dx, dgain);
+}
