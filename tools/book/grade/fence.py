@@ -30,6 +30,27 @@ SYSTEM_HEADER = re.compile(
 )
 
 
+# An assignment's file may call only these, beside the compiler's own helpers. So it
+# reads no file, starts no process, and cannot bring a GPU's data to the host.
+FOR_A_FILE = re.compile(
+    r"(__)?(m|c|re|aligned_)alloc|posix_memalign|free|(__)?(mem|str)\w+|qsort\w*"
+    r"|(__)?(f?printf|f?puts|f?putc|putchar|fwrite|fflush)(_chk)?|std(out|err)"
+    r"|(sqrt|cbrt|pow|exp2?|log2?|log10|a?(sin|cos|tan)h?|sincos|atan2|hypot|erfc?"
+    r"|[fl]?abs|floor|ceil|l?l?round|l?l?rint|trunc|fm(a|in|ax|od)|ldexp|frexp)[fl]?"
+    r"|abort|exit|bsearch|s?rand(_r)?|clock(_gettime)?|__errno_location"
+    r"|G?OMP_\w+|omp_\w+|timed_\w+|o?mpi_\w+|MPI_(Get_count|Comm_rank|Comm_size)"
+    r"|MPI_STATUS\w+|cuda(LaunchKernel\w*|Func[GS]etAttributes?"
+    r"|GetLastError|PeekAtLastError|GetErrorString|DeviceSynchronize|GetDevice"
+    r"|DeviceGetAttribute|GetDeviceProperties\w*|Occupancy\w+|Memset|MemsetAsync)"
+    r"|__cuda\w+|__(assert_fail|stack_chk_fail|dso_handle|popcount\w+|u?(div|mod)ti3)"
+    r"|atexit|__cxa_\w+|__gxx_\w+|_Unwind_Resume|_GLOBAL_OFFSET_TABLE_|_Z(n|d)[wal]\w+"
+)
+WHY_NOT = {
+    "cuda": "Only kernels may work on the data, in the memory that you are given.",
+    "MPI": "Use the messages between two ranks that network.h lists.",
+}
+
+
 def refusal(name: str) -> str:
     return f"It uses {name}, which an answer to this hole may not use."
 
@@ -74,6 +95,44 @@ def misuse_of_directives(code: str, names: set[str]) -> str:
         elif re.match(r"\s*#\s*(undef|define|pragma)", line):
             if lifted := names & {*re.findall(r"\w+", line)[1:3]}:
                 return refusal(min(lifted))
+    return ""
+
+
+def misuse_in_file(text: str) -> str:
+    """An assignment's file, before it is compiled."""
+    own = re.sub(r'(?m)^\s*#\s*include\s*"(solve|network)\.h".*', "", text)
+    return misuse_of_directives(own, set())
+
+
+def waits_for_others(ptx: str) -> bool:
+    """Is there a loop that only looks at one word of global memory, again and again?"""
+    loops = re.findall(
+        r"(?ms)^(\$L__\w+):$((?:(?!^\$L__BB).)*?)\bbra(?:\.uni)?\s+\1;", ptx
+    )
+    looks = r"\b(ld\.(volatile|acquire|relaxed)|atom)(?![.\w]*\.(shared|cas))"
+    moves_on = r"\b(st\.|add\.s64|mad\.wide|mul\.wide|ld\.global|ld\.shared)"
+    return any(re.search(looks, x) and not re.search(moves_on, x) for _, x in loops)
+
+
+def misuse_by_file(mine: Built, books: Built) -> str:
+    """The same once it is, whichever way it spelt a name."""
+    (path,) = mine.folder.glob("build/*obj/assignment/yours.c*.o")
+    for name in sorted(symbols(path, "-u")):
+        if not FOR_A_FILE.fullmatch(name) or PROCESSES.fullmatch(name):
+            why = [words for start, words in WHY_NOT.items() if start in name]
+            return " ".join([f"It uses {name}, which an assignment may not.", *why])
+    original = books.folder / path.relative_to(mine.folder)
+    taken = symbols(books.folder / books.program) - symbols(original, "--defined-only")
+    if clash := {x for x in symbols(path, "--defined-only") & taken if x[:2] != "_Z"}:
+        return f"It defines {min(clash)}, which the program already has."
+    if waits_for_others(path.read_bytes().decode(errors="replace")):
+        return (
+            "A loop in one of its kernels waits for another block. The estimate "
+            "cannot see such waiting, so end the kernel there and launch another."
+        )
+    code = call(["objdump", "--disassemble", str(path)])
+    if re.search(r"(?m)\t(syscall|sysenter|svc|int +\$0x80)\b", code):
+        return "It calls the operating system directly, which an assignment may not."
     return ""
 
 

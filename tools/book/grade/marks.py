@@ -8,11 +8,14 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Callable, List
 
 from book.project import BookError, replacing
 
 TESTS = ("right", "technique", "speed")
-COLUMNS = ("submission", "student", "program", "hole", "passed", *TESTS)
+FIRST_COLUMNS = ("submission", "student", "program", "hole", "passed", *TESTS)
+COLUMNS = (*FIRST_COLUMNS, "points", "out_of", "graded")
+Rows = List[List[str]]
 
 
 @dataclass
@@ -31,10 +34,15 @@ class Mark:
     counts: list[Measure] = field(default_factory=list)
     seconds: Measure | None = None
     compiler: str = ""  # all that it said, if it refused the answer
+    out_of: int = 1
 
-    def say(self, test: str, words: str) -> None:
+    @property
+    def points(self) -> int:
+        return self.out_of if self.passed else 0
+
+    def say(self, test: str, words: str, label: str = "") -> None:
         self.said[test] = words
-        wrapper = textwrap.TextWrapper(80, f"  {test:<11}", " " * 13)
+        wrapper = textwrap.TextWrapper(80, f"  {label or test:<10} ", " " * 13)
         wrapper.break_on_hyphens = wrapper.break_long_words = False
         print(wrapper.fill(printable(words)), flush=True)
 
@@ -50,41 +58,60 @@ def cell(text: str) -> str:
     return f"'{text}" if re.match(r"[-=+@]|\d[-\d.,:/eE]*$", text) else text
 
 
-def rows_in(path: Path) -> list[list[str]]:
-    """A file's rows, as far as it is a table."""
+def rows_in(path: Path) -> Rows:
+    """A file's rows, as far as it is a table. One without points gets empty cells."""
     if not path.is_file():
         return []
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        if file.readline(200).rstrip() != ",".join(COLUMNS):
+        if file.readline(200).rstrip() not in map(",".join, (COLUMNS, FIRST_COLUMNS)):
             return []
-        return [list(COLUMNS), *csv.reader(file)]
+        rows = [row + [""] * (len(COLUMNS) - len(row)) for row in csv.reader(file)]
+        return [list(COLUMNS), *rows]
 
 
-def chosen_table() -> Path | None:
-    """The file that CSV names. It is refused now, and not after the grading."""
-    if not os.environ.get("CSV"):
+def chosen_file(setting: str, is_ours: Callable[[Path], object]) -> Path | None:
+    """The file that a setting names. It is refused now, and not after the grading."""
+    if not os.environ.get(setting):
         return None
-    path = Path(os.environ["CSV"]).expanduser()
-    if path.is_dir() or (path.is_file() and path.stat().st_size and not rows_in(path)):
+    path = Path(os.environ[setting]).expanduser()
+    if path.is_dir() or (path.is_file() and path.stat().st_size and not is_ours(path)):
         raise BookError(
-            f"CSV={path} exists and is kept, for it is not a table that make grade "
-            "wrote. Choose another name"
+            f"{setting}={path} exists and is kept, for it is not a table that make "
+            "grade wrote. Choose another name"
         )
     if not path.exists() and not os.access(path.parent, os.W_OK):
-        raise BookError(f"CSV={path}: there is no folder {path.parent} to write in")
+        raise BookError(
+            f"{setting}={path}: there is no folder {path.parent} to write in"
+        )
     if path.exists() and not os.access(path, os.W_OK):
         raise BookError(f"cannot write {path}: it is read-only")
     return path
 
 
-def row_of(submission: str, student: str, mark: Mark) -> list[str]:
+def chosen_table() -> Path | None:
+    return chosen_file("CSV", rows_in)
+
+
+def row_of(submission: str, student: str, mark: Mark, graded: str = "") -> list[str]:
     cells = [submission, student, mark.program, mark.hole]
     cells += ["yes" if mark.passed else "no"]
     cells += [mark.said.get(test, "")[:1000] for test in TESTS]
-    return list(map(cell, cells))
+    return [*map(cell, cells), str(mark.points), str(mark.out_of), graded]
 
 
-def write_table(path: Path, rows: list[list[str]]) -> None:
+def total_of(rows: Rows) -> tuple[int, int]:
+    """The points, and what they are out of. A teacher may have edited the table."""
+    try:
+        got, most = (
+            sum(int(row[COLUMNS.index(column)] or 0) for row in rows)
+            for column in ("points", "out_of")
+        )
+    except ValueError as error:
+        raise BookError(f"the table's points must be whole numbers: {error}") from None
+    return got, most
+
+
+def write_table(path: Path, rows: Rows) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with replacing(path) as partial:
         with partial.open("w", encoding="utf-8-sig", newline="") as file:

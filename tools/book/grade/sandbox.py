@@ -54,7 +54,11 @@ def require() -> None:
 
 
 def private_folders() -> list[Path]:
-    names = [".", "~", os.environ.get("SUBMISSIONS") or "."]
+    names = [
+        ".",
+        "~",
+        *(os.environ.get(x) or "." for x in ("SUBMISSIONS", "ASSIGNMENTS")),
+    ]
     return [Path(name).expanduser().resolve() for name in names]
 
 

@@ -8,9 +8,9 @@ import re
 import secrets
 import signal
 import struct
-from typing import NamedTuple
+from typing import Mapping, NamedTuple
 
-from book.grade import guarded, sanitizers
+from book.grade import fence, guarded, sanitizers
 from book.grade.exercise import Hole
 from book.grade.workshop import Built
 from book.run import mpi
@@ -25,6 +25,13 @@ SLEEPY_THREADS = {"OMP_WAIT_POLICY": "passive", "GOMP_SPINCOUNT": "0"}
 
 class Failed(Exception):
     """Says why a hole does not pass."""
+
+
+class Rungs(NamedTuple):
+    """What to run, where there is no hole to say."""
+
+    rungs: str
+    ranks: int
 
 
 class Outcome(NamedTuple):
@@ -57,7 +64,19 @@ def complaint(status: int, errors: str) -> str:
     return [*ours, *said, f"It ended with status {status}."][0]
 
 
-def run(built: Built, hole: Hole, *arguments: str, sleepy: bool = False) -> Outcome:
+def first_error(said: str) -> str:
+    errors = [x for x in said.splitlines() if re.search("error|undefined ref", x)]
+    first = [*errors, said][0]
+    return fence.renamed_in(first) or f"It does not compile: {first}"
+
+
+def run(
+    built: Built,
+    hole: Hole | Rungs,
+    *arguments: str,
+    sleepy: bool = False,
+    settings: Mapping[str, str] = {},
+) -> Outcome:
     command = [str(built.program), "--csv", "--rung", hole.rungs, *arguments]
     limits = guarded.Limits(guarded.patience(), guarded.most_megabytes())
     limits = limits._replace(sanitized=bool(built.target.sanitizer))
@@ -67,7 +86,7 @@ def run(built: Built, hole: Hole, *arguments: str, sleepy: bool = False) -> Outc
             raise Failed("It needs MPI, which is not here; run make setup.")
         command = [*mpi.on_this_host(launcher), "-np", str(hole.ranks), *command]
         limits = limits._replace(seconds=guarded.patience(RANKS_PATIENCE))
-    environment = {"PARPERF_SEAL": "1", "HOME": "/tmp"}
+    environment = {"PARPERF_SEAL": "1", "HOME": "/tmp", **settings}
     environment.update(sanitizers.environment(limits.megabytes))
     environment.update(SLEEPY_THREADS if sleepy else {})
     key = secrets.token_bytes(16)

@@ -47,6 +47,9 @@ class Target:
     sanitizer: str = ""  # "address" or "thread"
 
 
+SIMULATED, NATIVE = Target("sim"), Target("bin")
+
+
 @dataclass(frozen=True)
 class Built:
     folder: Path
@@ -80,14 +83,14 @@ class Built:
             done.stderr = re.sub(rf"(?<!\w){re.escape(str(home))}/", "", done.stderr)
         return done
 
-    def make(self) -> list[str]:
+    def make(self, goal: str = "") -> list[str]:
         words = ["make", "-s", f"-j{os.cpu_count() or 1}", "-f", "tools/compile.mk"]
         words += ["BUILD=build", "WARNINGS=-Wall -Wno-unused"]
         words += ["SIM=1" if self.target.kind == "sim" else "SIM=", "SIM_ARCHS=80"]
         words += ["STRICT=", f"SANITIZE={self.target.sanitizer}"]
         if self.target.sanitizer == "thread":
             words.append(f"LDFLAGS={sanitizers.thread_link_flags()}")
-        return [*words, str(self.program)]
+        return [*words, goal or str(self.program)]
 
 
 def books_files() -> Files:
@@ -102,11 +105,17 @@ def link_tree(source: Path, copy: Path) -> None:
 
 
 class Workshop:
-    """One run's builds of one program. They are in `scratch`, which is its alone."""
+    """One run's builds of one program. They are in `scratch`, which is its alone.
 
-    def __init__(self, name: str, with_cuda: bool, scratch: Path) -> None:
+    A program that is not the book's comes as `private` files. Nothing of it is left
+    in the shared folder.
+    """
+
+    def __init__(
+        self, name: str, with_cuda: bool, scratch: Path, private: Files = {}
+    ) -> None:
         self.name, self.with_cuda, self.scratch = name, with_cuda, scratch
-        self.book = books_files()
+        self.book, self.private = books_files(), private
         self.books_builds: dict[Target, Built] = {}
         self.configured: dict[str, str] = {}
         with self.shared_folder(""):
@@ -150,10 +159,18 @@ class Workshop:
             cache = os.environ.get("CCACHE_DIR") or Path("build/ccache").absolute()
             environment = {**sandbox.environment(), "CCACHE_DIR": str(cache)}
             try:
-                call(built.make(), cwd=folder, env=environment)
+                goal = "harness" if self.private else ""
+                call(built.make(goal), cwd=folder, env=environment)
             except BookError as error:
                 raise BookError(f"the book's own version fails: {error}") from None
             link_tree(folder, built.folder)
+        try:
+            if self.private:
+                self.compile(built, self.private)
+        except DoesNotCompile as error:
+            raise BookError(
+                f"the assignment itself does not compile:\n{error}"
+            ) from None
         self.books_builds[target] = built
         return built
 
@@ -161,6 +178,14 @@ class Workshop:
         """The book's program, with these files in the place of its own."""
         built = Built(self.new_folder(), self.name, target)
         link_tree(self.books(target).folder, built.folder)
+        try:
+            self.compile(built, files)
+        except DoesNotCompile:
+            shutil.rmtree(built.folder.parent)
+            raise
+        return built
+
+    def compile(self, built: Built, files: Files) -> None:
         for place, text in files.items():
             write_text(built.folder / place, text)
         try:
@@ -173,7 +198,6 @@ class Workshop:
             # nvcc writes FILE(LINE), where other tools write FILE:LINE.
             placed = (re.sub(r"^(\S.*?)\((\d+)\):", r"\1:\2:", x) for x in said)
             raise DoesNotCompile("\n".join(placed))
-        return built
 
 
 @contextmanager
