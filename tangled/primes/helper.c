@@ -18,6 +18,7 @@ static int count_primes(const char *variant, int limit)
 {
     int kmax = kmax_for(limit), count = 0, x = 0, y = 0, ymax = 0, prime = 0;
     if (strcmp(variant, "nested") == 0) {
+        // the directive without collapse
 #pragma acc parallel loop reduction(+ : count) private(x, y, ymax, prime)
         // for every candidate
         for (int k = 1; k <= kmax; k++)
@@ -34,6 +35,7 @@ static int count_primes(const char *variant, int limit)
                 count += prime;
             }
     } else if (strcmp(variant, "atomic") == 0) {
+        // the directive without reduction
 #pragma acc parallel loop collapse(2) copy(count) private(x, y, ymax, prime)
         // for every candidate
         for (int k = 1; k <= kmax; k++)
@@ -53,6 +55,7 @@ static int count_primes(const char *variant, int limit)
                 }
             }
     } else if (strcmp(variant, "unprivate") == 0) {
+        // the directive without private
 #pragma acc parallel loop collapse(2) reduction(+ : count)
         // for every candidate
         for (int k = 1; k <= kmax; k++)

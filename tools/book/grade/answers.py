@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Callable
 
-from book.grade import fence
+from book.grade import answerless, fence
 from book.grade.declarations import Declaration, declarations, words_in
 from book.grade.exercise import (
     Hole,
@@ -24,7 +24,9 @@ from book.run.programs import kernel_files
 OWN = Path("yours")  # a reader's files as they wrote them, for the simulator to quote
 # An answer is taken without the rest of its file, and often prints or asserts.
 USUAL_HEADERS = "#include <assert.h>\n#include <stdio.h>\n"
-HOLE = re.compile(r"(?s)// BEGIN (\S+).*?// END \1")
+HOLE = re.compile(
+    r"(?s)/[/*]+[ \t]*BEGIN[ \t:]+([\w-]+).*?/[/*]+[ \t]*END[ \t:]+\1[^\n]*"
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ def setting_of(program: str, name: str) -> Setting:
             forbidden |= (
                 {"asm", "__asm", "__asm__"} if "cu" not in place.suffix else set()
             )
+            if answerless.is_handout():
+                forbidden = {*answerless.facts_of(program, name)["forbidden"]}
             headers = [p for p in kernel_files(program) if p.suffix in (".h", ".cuh")]
             texts = [whole, *map(read_text, filter(included_by(place), headers))]
             known = {n for t in texts for each in declarations(t) for n in each.names}

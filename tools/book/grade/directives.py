@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from book.project import digest
+
 WHY = {
     "loop": "Without it, every gang runs all the iterations.",
     "collapse": "Without it, only the outer loop is shared out.",
@@ -14,7 +16,7 @@ SERIAL = {"seq", "serial", "self", "if(0)", "if(false)", "num_gangs(1)"}
 
 
 def clauses_in(directive: str) -> list[str]:
-    """One for each variable: private(x, y) is private(x) and private(y)."""
+    """One for each variable: private(a, b) is private(a) and private(b)."""
     clauses = []
     for name, inside in re.findall(r"(\w+)\s*(?:\(([^()]*)\))?", directive):
         operator, colon, names = "".join(inside.split()).rpartition(":")
@@ -23,7 +25,18 @@ def clauses_in(directive: str) -> list[str]:
     return clauses
 
 
-def missing_clauses(wanted: str, text: str) -> str:
+def wanted_by(answer: str) -> list[str]:
+    """The clauses of the book's own directive. `kernels` may stand for `parallel`."""
+    found = clauses_in(answer.replace("\\\n", " ").partition("acc")[2])
+    return [clause for clause in found if clause != "parallel"]
+
+
+def veiled(clause: str) -> str:
+    """Enough to know it again, and to say what kind it is."""
+    return f"{clause.partition('(')[0]} {digest(clause)}"
+
+
+def missing_clauses(wanted: list[str], text: str) -> str:
     """On the host OpenACC runs one thread, so only its directive shows what it asks.
 
     `text` is the answer once it is preprocessed: no comments, no code left out.
@@ -34,8 +47,9 @@ def missing_clauses(wanted: str, text: str) -> str:
     }
     if not {"parallel", "kernels"} & given:
         return "No directive asks for the loops to run in parallel."
-    lacking = [clause for clause in clauses_in(wanted) if clause not in given]
+    given |= {*map(veiled, given)}
+    lacking = [clause for clause in wanted if clause not in given]
     if not lacking:
         return ""
-    why = WHY.get(lacking[0].partition("(")[0], "")
-    return f"The directive lacks {lacking[0]}. {why}".strip()
+    kind = re.split("[( ]", lacking[0])[0]
+    return f"The directive lacks a clause {kind}, or part of one. {WHY.get(kind, '')}"

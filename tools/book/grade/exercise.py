@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
+from book.grade.assignments import assignment_folders, assignment_named, blank_files
 from book.project import (
     LIBRARY,
     TANGLED,
@@ -61,7 +62,8 @@ class Hole:
     ranks: int
     shared: list[str]
     breaks: list[str]
-    clauses: str
+    clauses: bool
+    withheld: list[str]  # other chunks, which would give the answer away
     program: str  # whose rungs they are, if not the chapter's own
 
 
@@ -93,7 +95,8 @@ def hole_in(section: configparser.SectionProxy) -> Hole:
         ranks=section.getint("ranks", 1),
         shared=arguments("shared"),
         breaks=arguments("breaks"),
-        clauses=section.get("clauses", ""),
+        clauses=section.get("clauses", "no") != "no",
+        withheld=section.get("withheld", "").strip().splitlines(),
         program=section.get("program", ""),
     )
     if unknown := {*arguments("counts")} - {*COUNTERS, *ONLY_SIMULATED}:
@@ -128,7 +131,9 @@ def exercise_names() -> list[str]:
 
 
 def chosen_exercise() -> str:
-    names = exercise_names()
+    if both := {*exercise_names()} & {*assignment_folders()}:
+        raise BookError(f"the assignment {min(both)} needs a name that no chapter has")
+    names = [*exercise_names(), *assignment_folders()]
     name = os.environ.get("NAME", "")
     if name not in names:
         problem = f"NAME={name!r} is not" if name else "give NAME=, with"
@@ -168,18 +173,30 @@ def files_with_holes(chapter: Path, holes: list[Hole]) -> dict[str, str]:
     return files
 
 
+def books_answer(program: str, hole: Hole) -> str:
+    chunks = noweb.chunks_of(noweb.parse(chapter_files()[program]))
+    lines = next(chunk.lines for chunk in chunks if chunk.name == hole.chunk)
+    return "\n".join("".join(map(str, line)) for line in lines)
+
+
+def marker(word: str, name: str) -> re.Pattern[str]:
+    """It may have been spaced differently, or have a note after it."""
+    return re.compile(rf"(?://+|/\*+)[ \t]*{word}[ \t:]+{name}(?![\w-])")
+
+
 def between_markers(text: str, hole: Hole) -> tuple[int, str] | None:
     """The number of a hole's first line, and its lines."""
     lines = re.split(r"\r\n|\r|\n", text)
+    begin, closing = (marker(x, re.escape(hole.name)) for x in ("BEGIN", "END"))
     begins, ends = (
-        [n for n, line in enumerate(lines) if line.rstrip().endswith(marker)]
-        for marker in (f"{BEGIN} {hole.name}", f"{END} {hole.name}")
+        [n for n, line in enumerate(lines) if pattern.search(line)]
+        for pattern in (begin, closing)
     )
-    if not begins or not ends or ends[-1] < begins[0]:
+    if not begins or not ends or ends[-1] <= begins[0]:
         return None
     start = begins[0] + 1
     end = next(n for n in ends if n >= start)
-    last = lines[end].rpartition(END)[0]  # code may stand before the marker
+    last = closing.split(lines[end])[0]  # code may stand before the marker
     inside = [*lines[start:end], *([last] if last.strip() else [])]
     return start + 1, "".join(f"{line}\n" for line in inside)
 
@@ -202,7 +219,10 @@ def locate(folder: Path, hole: Hole) -> tuple[str, str]:
 
 
 def blank_folder(name: str) -> dict[str, str]:
-    files = files_with_holes(chapter_files()[name], holes_of(name))
+    if assignment := assignment_named(name):
+        files = blank_files(assignment)
+    else:
+        files = files_with_holes(chapter_files()[name], holes_of(name))
     return {**files, ANSWERS: QUESTIONS, FORMAT_FILE: f"{FORMAT}\n"}
 
 
@@ -224,6 +244,10 @@ def write_exercise() -> None:
         raise BookError(f"{folder} exists and is kept; move it away to start again")
     with new_folder(folder, blank_folder(name)):
         pass
+    if assignment := assignment_named(name):
+        print(f"Read {folder}/task.md, and write {folder / assignment.file}.")
+        print(f"Then run: make grade NAME={name}")
+        return
     for hole in holes_of(name):
         print(f"{locate(folder, hole)[0]}: {hole.name}")
         print(textwrap.indent(textwrap.fill(" ".join(hole.task.split()), 74), "    "))

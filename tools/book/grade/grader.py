@@ -3,33 +3,41 @@
 from __future__ import annotations
 
 import math
-import os
 import re
 import shutil
 from pathlib import Path
 from typing import Callable
 
-from book.grade import directives, fence, guarded, sanitizers
-from book.grade.answers import Work, whole_folder
+from book.grade import answerless, directives, fence, guarded, sanitizers
+from book.grade.answers import Work, setting_of, whole_folder
 from book.grade.exercise import (
     DECLARATION,
     EXERCISES,
     Hole,
-    chosen_exercise,
+    books_answer,
+    exercise_names,
     holes_of,
     locate,
     read_holes,
 )
-from book.grade.marks import Mark, Measure, chosen_table, row_of, write_table
-from book.grade.migration import bring_up_to_date
-from book.grade.trials import ENDED_EARLY, Failed, checked, run
-from book.grade.workshop import Built, DoesNotCompile, Target, Workshop, scratch_folder
-from book.project import BookError, build_folder, replacing
+from book.grade.marks import Mark, Measure
+from book.grade.speeds import estimated, kernels_in
+from book.grade.trials import ENDED_EARLY, Failed, checked, first_error, run
+from book.grade.workshop import (
+    NATIVE,
+    SIMULATED,
+    Built,
+    DoesNotCompile,
+    Target,
+    Workshop,
+    scratch_folder,
+)
+from book.project import TANGLED, BookError, build_folder, replacing
 from book.run import machine
+from book.run.programs import kernel_files
 from book.run.results import Record
 from book.weave import text
 
-SIMULATED, NATIVE = Target("sim"), Target("bin")
 ALLOWANCE = 1.25  # times the book's count
 # There are many fair ways to share the work, or to pass values round a warp.
 ALLOWANCES = {"longest_warp": 2.0, "shuffles": 2.0}
@@ -66,16 +74,12 @@ ADVICE = {
 }
 
 
-def kernels_in(profile: list[Record]) -> list[Record]:
-    return [row for row in profile if not row["line"]]
-
-
-def estimated(kernel: Record) -> float:
-    return float(kernel["estimated_seconds"] or 0) * int(kernel["launches"] or 0)
-
-
 def cases_in(rows: list[Record]) -> list[tuple[str, ...]]:
     return [(row["rung"], row["size"], row["params"]) for row in rows]
+
+
+class NoAnswer(Failed):
+    """The book's own answer is not in a handout."""
 
 
 class Grader:
@@ -106,6 +110,15 @@ class Grader:
                 if found := fence.misuse_of_symbols(built, books, work.forbidden):
                     raise Failed(found)
         return self.builds[target]
+
+    def books_rows(self, target: Target, hole: Hole, *words: str) -> list[Record]:
+        """A run of the book's answer. A handout has only the rows of some."""
+        if not answerless.is_handout():
+            return run(self.books(target), hole, *words).rows
+        runs = answerless.facts_of(self.name, hole.name)["runs"]
+        if answerless.key_of(words) not in runs:
+            raise NoAnswer("this copy has no answer to compare with")
+        return list(runs[answerless.key_of(words)])
 
     def target_for(self, hole: Hole) -> Target:
         """The simulator checks a kernel more strictly than a GPU does."""
@@ -143,7 +156,10 @@ class Grader:
         found += [self.shared(hole)] if hole.shared else []
         found += [self.breaks(hole)] if hole.breaks else []
         for counters, arguments in hole.counts if self.shop.can_simulate else []:
-            found += self.counts(hole, counters, arguments, mark)
+            try:
+                found += self.counts(hole, counters, arguments, mark)
+            except NoAnswer as why:
+                found.append(f"not counted, for {why}")
         if hole.counts and not self.shop.can_simulate:
             found.append("not counted, for there is no simulator here")
         return f"yes: {'; '.join(found) or 'this hole asks only for the right answer'}"
@@ -153,7 +169,11 @@ class Grader:
         given = re.sub(r"(?m)^\s*#\s*include.*", "", code).encode()[:60_000]
         limits = guarded.Limits(guarded.patience(), guarded.most_megabytes())
         seen = self.mine(NATIVE).run(command, limits, {}, given).stdout
-        if lacking := directives.missing_clauses(hole.clauses, seen):
+        if answerless.is_handout():
+            wanted = answerless.facts_of(self.name, hole.name)["clauses"]
+        else:
+            wanted = directives.wanted_by(books_answer(self.name, hole))
+        if lacking := directives.missing_clauses(wanted, seen):
             raise Failed(lacking)
         return "its directive has the clauses that a GPU needs"
 
@@ -174,7 +194,7 @@ class Grader:
     def counts(
         self, hole: Hole, counters: list[str], arguments: list[str], mark: Mark
     ) -> list[str]:
-        books = run(self.books(SIMULATED), hole, "--count", *arguments).rows
+        books = self.books_rows(SIMULATED, hole, "--count", *arguments)
         mine = run(self.mine(SIMULATED), hole, "--count", *arguments).rows
         books, mine = (
             [row for row in rows if row["kernel"].startswith(hole.kernel)]
@@ -197,10 +217,9 @@ class Grader:
         if not hole.estimate:
             return ""
         try:
-            books, mine = (
-                kernels_in(run(of(SIMULATED), hole, "--profile", *hole.estimate).rows)
-                for of in (self.books, self.mine)
-            )
+            words = ["--profile", *hole.estimate]
+            books = kernels_in(self.books_rows(SIMULATED, hole, *words))
+            mine = kernels_in(run(self.mine(SIMULATED), hole, *words).rows)
         except Failed as why:
             if " is wrong at " in str(why):
                 raise
@@ -220,7 +239,11 @@ class Grader:
         ours = theirs = math.inf
         for _ in range(TRIES):
             try:
-                books = run(self.books(NATIVE), hole, *hole.time).rows[0]
+                books = self.books_rows(NATIVE, hole, *hole.time)[0]
+            except NoAnswer as why:
+                mine = run(self.mine(NATIVE), hole, *hole.time).rows[0]
+                taken = text.seconds(float(mine["seconds"]))
+                return f"{taken} at {mine['size']}; not judged, for {why}"
             except Failed as why:
                 return f"not timed, for the book's own version cannot run here: {why}"
             mine = run(self.mine(NATIVE), hole, *hole.time).rows[0]
@@ -262,18 +285,28 @@ class Grader:
         return mark
 
 
-def started_exercise() -> Path:
-    folder = EXERCISES / chosen_exercise()
-    if not folder.is_dir():
-        raise BookError(f"there is no {folder}; run make exercise NAME={folder.name}")
-    bring_up_to_date(folder)
-    return folder
+def drawn_on(name: str) -> list[str]:
+    """The other exercises whose holes are in files that this one compiles."""
+    files = kernel_files(holes_of(name)[0].program or name)
+    return [
+        other
+        for other in exercise_names()
+        if other != name
+        if any(
+            TANGLED / setting_of(other, x.name).place in files for x in holes_of(other)
+        )
+    ]
 
 
-def first_error(said: str) -> str:
-    errors = [x for x in said.splitlines() if re.search("error|undefined ref", x)]
-    first = [*errors, said][0]
-    return fence.renamed_in(first) or f"It does not compile: {first}"
+def work_in(folder: Path, grader: Grader) -> Work:
+    """In a handout, other chapters' holes are filled by the reader's own answers."""
+    work = whole_folder(folder, grader.shop.book)
+    for other in drawn_on(folder.name) if answerless.is_handout() else []:
+        if (EXERCISES / other).is_dir():
+            theirs = whole_folder(EXERCISES / other, grader.shop.book)
+            work.files.update(theirs.files)
+            work.shown.update(theirs.shown)
+    return work
 
 
 def grade_folder(folder: Path) -> list[Mark]:
@@ -281,7 +314,7 @@ def grade_folder(folder: Path) -> list[Mark]:
     holes, marks = read_holes(folder / DECLARATION), []
     with scratch_folder() as scratch:
         grader = Grader(folder.name, scratch)
-        grader.take(whole_folder(folder, grader.shop.book))
+        grader.take(work_in(folder, grader))
         for hole in holes:
             place, code = locate(folder, hole)
             print(f"{hole.name} ({place})", flush=True)
@@ -289,19 +322,7 @@ def grade_folder(folder: Path) -> list[Mark]:
         if built := grader.builds.get(SIMULATED):
             with replacing(build_folder() / "grade/sim" / folder.name) as partial:
                 shutil.copy(built.folder / built.program, partial)
+    if answerless.is_handout() and not all(mark.passed for mark in marks):
+        if others := drawn_on(folder.name):
+            print(f"This program also uses your answers to: {', '.join(others)}.")
     return marks
-
-
-def grade_exercise() -> None:
-    folder, table = started_exercise(), chosen_table()
-    marks = grade_folder(folder)
-    if table:
-        student = os.environ.get("AUTHOR", "")
-        write_table(table, [row_of(str(folder), student, mark) for mark in marks])
-    passed = sum(mark.passed for mark in marks)
-    if passed < len(marks):
-        said = [
-            f"{folder} does not compile:\n{m.compiler}" for m in marks if m.compiler
-        ]
-        raise BookError([*said, f"{passed} of {len(marks)} holes passed"][0])
-    print(f"{passed} of {len(marks)} holes passed")

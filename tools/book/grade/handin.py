@@ -8,10 +8,13 @@ import tarfile
 import textwrap
 from pathlib import Path
 
+from book.grade import answerless
+from book.grade.assignments import Assignment, assignment_named
 from book.grade.classroom import Classroom
+from book.grade.contents import Contents, Unusable
 from book.grade.exercise import ANSWERS, Hole, holes_of, locate
-from book.grade.grader import started_exercise
 from book.grade.marks import Mark, row_of, write_table
+from book.grade.own import in_short, marks_of, started_exercise
 from book.grade.workshop import scratch_folder
 from book.project import BookError, build_folder, read_text, replacing
 from book.run import machine
@@ -37,6 +40,34 @@ def hole_section(folder: Path, hole: Hole, mark: Mark) -> list[str]:
         readers_text.from_markdown(readers_text.fenced(code, "")),
         "\n".join(f"- **{k}**: {words_of(said)}" for k, said in mark.said.items()),
     ]
+
+
+def assignment_sections(folder: Path, task: Assignment, marks: list[Mark]) -> list[str]:
+    code = read_text(folder / task.file).expandtabs(4).strip("\n")
+    lines = [
+        f"- **{text.escape(x.hole)}**, {x.points} of {x.out_of}: "
+        + words_of(" ".join(x.said.values()))
+        for x in marks
+    ]
+    return [
+        "\n".join(lines),
+        f"## {text.escape(task.file)}",
+        readers_text.from_markdown(readers_text.fenced(code, "")),
+    ]
+
+
+def teachers_marks(folder: Path) -> list[Mark]:
+    """A handout has no answers of the book's to put in the other holes."""
+    if assignment_named(folder.name) or answerless.is_handout():
+        return marks_of(folder)
+    print("Each hole is graded by itself, in the book's program, as a teacher will.")
+    with scratch_folder() as scratch:
+        write_archive(scratch / "handin.tgz", folder, {})
+        try:
+            contents = Contents([scratch / "handin.tgz"])
+        except Unusable as why:
+            raise BookError(f"{folder} could not be graded: {why}") from None
+        return Classroom(scratch).grade_contents("handin.tgz", contents, folder.name)
 
 
 def words_of(said: str) -> str:
@@ -103,20 +134,21 @@ def write_handin() -> None:
         raise BookError('give your name, as in AUTHOR="Ada Lovelace"')
     answers = written_answers(folder)
     fonts.fallbacks(answers, str(folder / ANSWERS))  # before the long step
-    print("Each hole is graded by itself, in the book's program, as a teacher will.")
-    with scratch_folder() as scratch:
-        write_archive(scratch / "handin.tgz", folder, {})
-        marks = Classroom(scratch).grade_submission(scratch / "handin.tgz", folder.name)
-    passed = f"{sum(mark.passed for mark in marks)} of {len(marks)} holes passed"
+    marks = teachers_marks(folder)
+    passed = in_short(folder, marks)
     sections = [latex.block(r"\frontchapters"), "# My code"]
     # Pandoc defines the macros for listings only if it sees one of its own.
     command = readers_text.fenced(
         f"make grade SUBMISSIONS=... NAME={folder.name}", "sh"
     )
     sections += [f"{passed}, as they will be judged by this command:", command]
-    for hole, mark in zip(holes_of(folder.name), marks):
-        sections += hole_section(folder, hole, mark)
-    sections += ["## Measurements", *measurements(marks), "# My answers", answers]
+    if task := assignment_named(folder.name):
+        sections += assignment_sections(folder, task, marks)
+    else:
+        for hole, mark in zip(holes_of(folder.name), marks):
+            sections += hole_section(folder, hole, mark)
+        sections += ["## Measurements", *measurements(marks)]
+    sections += ["# My answers", answers]
     markdown, stem = "\n\n".join(sections), f"handin-{folder.name}"
     title = f"A hand-in for the exercise {folder.name}"
     pdf = latex.write_pdf(markdown, False, title, names, f"{stem}.pdf")

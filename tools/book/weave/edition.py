@@ -21,6 +21,8 @@ def hide_holes(chapter: Chapter) -> None:
     for hole in read_holes(TANGLED / chapter.name / DECLARATION):
         hidden.append(chapter.chunk(hole.chunk))
         blank(hidden[-1], f"Yours to write, as the hole {hole.name}. {hole.task}")
+        for name in hole.withheld:
+            blank(chapter.chunk(name), f"This would give away the hole {hole.name}.")
     for _ in hidden:  # the list grows as we go
         for chunk in chapter.chunks():
             used = chunk.used_in and all(user in hidden for user in chunk.used_in)
