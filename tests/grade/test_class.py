@@ -143,7 +143,7 @@ def test_what_cannot_be_graded_is_named_with_its_cause(book, tmp_path):
         "cut.7z": "not a folder",
         "packed": "blank, and done.rar cannot be opened",
         "twice": "several copies that differ: one and two",
-        "wide": "UTF-8",
+        "wide": "stages.c is in UTF-16",
     }
     found = marks(book, tmp_path, "NAME=dependence")
     assert verdicts(found) == dict.fromkeys(causes, "no")
