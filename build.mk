@@ -24,7 +24,10 @@ override PREFIX := $(value PREFIX)
 override DESTDIR := $(value DESTDIR)
 override CSV := $(value CSV)
 override SUBMISSIONS := $(value SUBMISSIONS)
-export NAME AUTHOR PREFIX DESTDIR CSV SUBMISSIONS
+override ASSIGNMENTS := $(value ASSIGNMENTS)
+override MOODLE := $(value MOODLE)
+override CANVAS := $(value CANVAS)
+export NAME AUTHOR PREFIX DESTDIR CSV SUBMISSIONS ASSIGNMENTS MOODLE CANVAS
 
 BOOK = PYTHONPATH=tools $(PYTHON) -B -m book
 COMPILE = sh tools/configure.sh && $(MAKE) -j$(JOBS) -f tools/compile.mk
@@ -38,7 +41,7 @@ test install: override STUDENT =
 
 .PHONY: help all setup tangle build sim run report test check check-large stale \
 	profile sanitize pack lint format clean always exercise grade handin html \
-	figures dist lib install uninstall names whole-book calibrate wheels
+	figures dist lib install uninstall names whole-book calibrate wheels handout autograder
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
@@ -104,14 +107,20 @@ figures: tangle ## draw only the figures, into build/figures/; needs no pandoc o
 html: tangle ## write the web edition into build/html/
 	@$(BOOK) html
 
-exercise: tangle ## copy a program into exercises/NAME/, with holes for you to fill
+exercise: tangle ## start exercises/NAME/: a program with holes to fill, or an assignment
 	@$(BOOK) exercise
 
-grade: ## judge each hole of exercises/NAME/, or of a class's SUBMISSIONS; CSV=file keeps the marks
+grade: ## judge exercises/NAME/, or a class's SUBMISSIONS; CSV=file keeps the marks
 	@$(BOOK) grade
 
 handin: ## write your code, marks and answers for NAME as a PDF and an archive; give AUTHOR
 	@$(BOOK) handin
+
+handout: tangle ## pack what students need, with no solution, into build/handout.tar.gz
+	@ONLY= STUDENT=1 $(BOOK) report && $(BOOK) handout
+
+autograder: tangle ## pack the grading of NAME as a zip for Gradescope
+	@$(BOOK) autograder
 
 test: tangle build $(BUILD)/gpusim sim $(BUILD)/lib/libparperf-sim.a ## run the tests; ONLY=name for a chapter's, or a folder's in tests/
 	@sh tools/test.sh

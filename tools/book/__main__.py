@@ -32,6 +32,8 @@ COMMANDS: dict[str, tuple[object, ...]] = {
     "exercise": ("grade.exercise", "write_exercise"),
     "grade": ("grade.classroom", "grade"),
     "handin": ("grade.handin", "write_handin"),
+    "handout": ("ship.handout", "write_handout"),
+    "autograder": ("ship.autograder", "write_autograder"),
 }
 
 

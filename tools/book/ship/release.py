@@ -22,9 +22,9 @@ from book.run.programs import program_names
 
 PACKAGE = "parallel-performance"
 SHIPPED = f""".ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile
-CHANGELOG.md README.md build.mk chapters colab.ipynb data/calibration data/inputs docs
-data/results/{REFERENCE} data/results/emulated figures packages report.md setup.cfg
-tangled tests tools""".split()
+CHANGELOG.md README.md assignments build.mk chapters colab.ipynb data/calibration
+data/inputs docs data/results/{REFERENCE} data/results/emulated figures packages
+report.md setup.cfg tangled tests tools""".split()
 VOLUMES = {"report.pdf": BOOK_PDF, CODE_PDF: CODE_PDF}
 SIMULATOR = "gpusim"
 COMMAND = "parperf-"  # a program's own name, such as sort, may be the system's too
