@@ -170,7 +170,9 @@ def book():
         project = Project.__new__(Project)
         project.root = Path(scratch, "my book")
         (project.root / "build/grade").mkdir(parents=True)
-        for name in "Makefile build.mk tools chapters tangled build/tangle".split():
+        linked = "Makefile build.mk tools chapters tangled build/tangle"
+        linked += " assignments docs"
+        for name in linked.split():
             (project.root / name).symlink_to(ROOT / name)
         for name in ("book-plain", "book-address", "book-thread"):
             (shared / name).mkdir(exist_ok=True)

@@ -5,7 +5,8 @@ set -eu
 BUILD=${BUILD:-build}
 
 sources() {
-    find tangled tests -name "$1" | sort
+    find tangled tests -name "$1" ! -path 'tests/tricks/*' | sort
+    find "$BUILD/lint/assignments" -name "$1" | sort
 }
 
 # shellcheck disable=SC2016 # the inner shell expands these
@@ -13,17 +14,19 @@ tidy() {
     pattern=$1
     shift
     sources "$pattern" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I FILE \
-        sh -c 'said=$(clang-tidy --quiet "$@" 2>&1) || { echo "$said"; exit 1; }' \
+        sh -c 'said=$(clang-tidy --quiet --config-file=.clang-tidy "$@" \
+            -I"${1%/*/*}" 2>&1) || { echo "$said"; exit 1; }' \
         sh FILE -- -Itangled -Itests -DBUILD_FLAGS='""' $flags "$@"
 }
 
 echo "clang-format"
 for pattern in '*.c' '*.h' '*.cu' '*.cuh'; do
-    sources "$pattern" | xargs -r clang-format --dry-run -Werror
+    find tangled tests assignments -name "$pattern" |
+        xargs -r clang-format --dry-run -Werror
 done
 
 echo "shellcheck"
-shellcheck -x tools/*.sh .ci/run
+shellcheck -x tools/*.sh tools/gradescope/* .ci/run
 
 echo "flake8 and mypy"
 flake8 tools tests tangled packages
@@ -52,6 +55,14 @@ if [ -z "$include" ]; then
 fi
 make -s -f tools/compile.mk SIM=1 BUILD="$BUILD" \
     "$BUILD/gpusim-obj/error-names.h" "$BUILD/gpusim-obj/function-names.h"
+# An assignment's files are compiled in one folder with those of its kind.
+rm -rf "$BUILD/lint/assignments"
+for declaration in assignments/*/assignment.ini; do
+    own=${declaration%/*} kind=$(sed -n 's/^kind = //p' "$declaration")
+    mkdir -p "$BUILD/lint/$own/assignment"
+    find "$own" "tests/tricks/${own#*/}" "assignments/common/$kind" assignments/common/*.h \
+        -type f -exec cp -t "$BUILD/lint/$own/assignment" {} + 2>/dev/null || :
+done
 # Only gcc has openacc.h, and clang cannot use its other headers.
 mkdir -p "$BUILD/lint"
 ln -sf "$(gcc -print-file-name=include/openacc.h)" "$BUILD/lint/"
