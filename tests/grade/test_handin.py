@@ -120,6 +120,8 @@ def test_the_students_edition_has_no_holes_code_and_no_answers(monkeypatch):
             ours, theirs = (x.book[name].chunk(hole.chunk).code for x in (whole, cut))
             assert all(line[0].startswith("// ") for line in theirs.lines)
             assert theirs.lines != ours.lines
+    shown = [str(x.code.lines) for x in cut.book["primes"].items if hasattr(x, "code")]
+    assert shown and not [text for text in shown if "private(x" in text]
 
 
 def test_it_is_written_beside_the_book_and_leaves_the_books_pages_whole(toy):
