@@ -15,14 +15,14 @@ tidy() {
     shift
     sources "$pattern" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I FILE \
         sh -c 'said=$(clang-tidy --quiet --config-file=.clang-tidy "$@" \
-            -I"${1%/*/*}" 2>&1) || { echo "$said"; exit 1; }' \
+            -iquote "${1%/*/*}" 2>&1) || { echo "$said"; exit 1; }' \
         sh FILE -- -Itangled -Itests -DBUILD_FLAGS='""' $flags "$@"
 }
 
 echo "clang-format"
 for pattern in '*.c' '*.h' '*.cu' '*.cuh'; do
-    find tangled tests assignments -name "$pattern" |
-        xargs -r clang-format --dry-run -Werror
+    find tangled tests assignments -name "$pattern" \
+        -exec clang-format --dry-run -Werror {} +
 done
 
 echo "shellcheck"

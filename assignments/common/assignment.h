@@ -37,7 +37,7 @@ static void call(struct job *, solver *);
     }
 
 // Only the first complaint is kept.
-#define COMPLAIN(verdict, ...)        \
-    (void)((verdict).right &&         \
-           ((verdict).right = false,  \
+#define COMPLAIN(verdict, ...)       \
+    (void)((verdict).right &&        \
+           ((verdict).right = false, \
             snprintf((verdict).why, sizeof(verdict).why, __VA_ARGS__)))
