@@ -37,9 +37,8 @@ QUESTIONS = """\
 ## How does your code work?
 
 ## What limits its speed, and how do you know?
-
-## Your answers to the chapter's exercises
 """
+OF_A_CHAPTER = "\n## Your answers to the chapter's exercises\n"
 BEGIN, END = "// BEGIN", "// END"
 
 
@@ -223,7 +222,8 @@ def blank_folder(name: str) -> dict[str, str]:
         files = blank_files(assignment)
     else:
         files = files_with_holes(chapter_files()[name], holes_of(name))
-    return {**files, ANSWERS: QUESTIONS, FORMAT_FILE: f"{FORMAT}\n"}
+    questions = QUESTIONS + ("" if assignment else OF_A_CHAPTER)
+    return {**files, ANSWERS: questions, FORMAT_FILE: f"{FORMAT}\n"}
 
 
 @contextmanager
