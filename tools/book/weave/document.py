@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Union
 
+from book.project import APPENDICES
 from book.tangle.noweb import Code
 from book.weave.views import Row, Rows
 
@@ -142,7 +143,7 @@ class Chapter:
     @property
     def is_code(self) -> bool:
         """Whether this is an appendix of source code."""
-        return self.part == "Appendices" and bool(self.chunks())
+        return self.path.parent.name in APPENDICES and bool(self.chunks())
 
     @property
     def label(self) -> str:
