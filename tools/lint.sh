@@ -14,7 +14,7 @@ tidy() {
     pattern=$1
     shift
     sources "$pattern" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I FILE \
-        sh -c 'said=$(clang-tidy --quiet --config-file=.clang-tidy "$@" \
+        sh -c 'said=$(clang-tidy --quiet "$@" \
             -iquote "${1%/*/*}" 2>&1) || { echo "$said"; exit 1; }' \
         sh FILE -- -Itangled -Itests -DBUILD_FLAGS='""' $flags "$@"
 }
@@ -57,6 +57,7 @@ make -s -f tools/compile.mk SIM=1 BUILD="$BUILD" \
     "$BUILD/gpusim-obj/error-names.h" "$BUILD/gpusim-obj/function-names.h"
 # An assignment's files are compiled in one folder with those of its kind.
 rm -rf "$BUILD/lint/assignments"
+cp .clang-tidy "$BUILD/lint/" # in case that is outside the project
 for declaration in assignments/*/assignment.ini; do
     own=${declaration%/*} kind=$(sed -n 's/^kind = //p' "$declaration")
     mkdir -p "$BUILD/lint/$own/assignment"

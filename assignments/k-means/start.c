@@ -24,8 +24,9 @@ void solve(size_t n, size_t k, size_t d, const float *points,
         for (size_t t = 0; t < d; t++)
             sums[label * d + t] += points[i * d + t];
     }
-    for (size_t e = 0; e < k * d; e++)
-        moved[e] = counts[e / d] ? (float)(sums[e] / (double)counts[e / d])
-                                 : centres[e];
+    for (size_t c = 0; c < k; c++)
+        for (size_t e = c * d; e < (c + 1) * d; e++)
+            moved[e] =
+                counts[c] ? (float)(sums[e] / (double)counts[c]) : centres[e];
     free(sums), free(counts);
 }

@@ -64,6 +64,8 @@ static void remember(MPI_Comm all, struct pending p)
     pending[pending_count++] = p;
 }
 
+// The analyser cannot follow a request from one of these functions to another.
+// NOLINTBEGIN(*.MPI-Checker)
 int timed_isend(const void *x, int count, MPI_Datatype type, int to, int tag,
                 MPI_Comm all, MPI_Request *request)
 {
@@ -95,7 +97,7 @@ int timed_wait(MPI_Request *request, MPI_Status *given)
     int e = 0, bytes = 0;
     while (e < pending_count && pending[e].request != *request)
         e++;
-    MPI_Wait(request, status); // NOLINT(*-MPI-Checker): it was begun above
+    MPI_Wait(request, status);
     if (e == pending_count)
         return MPI_SUCCESS;
     struct pending p = pending[e];
@@ -146,3 +148,4 @@ int timed_sendrecv(const void *x, int count, MPI_Datatype type, int to, int tag,
     timed_recv(y, room, of_y, from, wanted, all, status);
     return timed_wait(&request, MPI_STATUS_IGNORE);
 }
+// NOLINTEND(*.MPI-Checker)

@@ -45,7 +45,8 @@ enum { BAND = 32 }; // rows
 __global__ void by_columns(int rows, int columns, const float *terms,
                            float *dgain)
 {
-    size_t first = blockIdx.x * BAND, j = blockIdx.y * blockDim.x + threadIdx.x;
+    size_t first = (size_t)blockIdx.x * BAND;
+    size_t j = blockIdx.y * blockDim.x + threadIdx.x;
     if (j >= columns)
         return;
     float sum = 0;

@@ -1,4 +1,5 @@
 #include "solve.h"
+#include <algorithm>
 
 __global__ void clear(int columns, float *dgain)
 {
@@ -74,6 +75,6 @@ void solve(int rows, int columns, const float *x, const float *gain,
 {
     auto *kernel = columns <= 512 ? by_rows<16> : by_rows<32>;
     clear<<<1, 1024>>>(columns, dgain);
-    kernel<<<min(256, (rows + WARPS - 1) / WARPS), 32 * WARPS>>>(
+    kernel<<<std::min(256, (rows + WARPS - 1) / WARPS), 32 * WARPS>>>(
         rows, columns, x, gain, dy, dx, dgain);
 }

@@ -1,4 +1,5 @@
 #include "solve.h"
+#include <algorithm>
 
 // A key with its place joined on is unlike any other.
 typedef unsigned long long entry;
@@ -33,6 +34,6 @@ void solve(int n, int k, const uint32_t *keys, uint32_t *largest,
     entry *found = (entry *)work;
     clear<<<1, k + 1>>>(found);
     for (int round = 0; round < k; round++)
-        find_next<<<min(132, n / 256 + 1), 256>>>(n, keys, found + round);
+        find_next<<<std::min(132, n / 256 + 1), 256>>>(n, keys, found + round);
     deliver<<<1, k>>>(found, largest);
 }

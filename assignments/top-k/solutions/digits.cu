@@ -1,4 +1,5 @@
 #include "solve.h"
+#include <algorithm>
 
 struct state {
     uint32_t least; // the digits of the kth largest key that are known so far
@@ -73,7 +74,7 @@ void solve(int n, int k, const uint32_t *keys, uint32_t *largest,
     state *s = (state *)work;
     begin<<<1, 256>>>(k, s);
     for (int shift = 24; shift >= 0; shift -= 8) {
-        count_digits<<<min(264, n / 256 + 1), 256>>>(n, keys, shift, s);
+        count_digits<<<std::min(264, n / 256 + 1), 256>>>(n, keys, shift, s);
         choose_digit<<<1, 256>>>(shift, s);
     }
     keep_larger<<<(n + 255) / 256, 256>>>(n, keys, s);

@@ -1,5 +1,6 @@
 // Finds one key at a time, but hides the launches in barriers across the grid.
 #include "solve.h"
+#include <algorithm>
 
 typedef unsigned long long entry;
 
@@ -42,5 +43,6 @@ void solve(int n, int k, const uint32_t *keys, uint32_t *largest,
            uint32_t *work)
 {
     clear<<<1, 258>>>((entry *)work);
-    rounds<<<min(132, n / 512 + 1), 512>>>(n, k, keys, (entry *)work, largest);
+    rounds<<<std::min(132, n / 512 + 1), 512>>>(n, k, keys, (entry *)work,
+                                                largest);
 }
