@@ -166,7 +166,7 @@ include tools/library.mk
 # After a failed build: a program whose .cu file does not compile loses the
 # library that the file is named after, or else all of CUDA. This fails if
 # anything else is still not built.
-ON_GPU := cuda cublas cub ptx hopper
+ON_GPU := cuda cublas cusparse cub ptx hopper
 broken = $(patsubst $(OBJ)/%.o.failed,%,$(wildcard $($1_objects:%=%.failed)))
 lost = $(sort $(foreach f,$(basename $(notdir $(call broken,$1))), \
 	$(or $(filter-out cuda,$(filter $(lastword $(subst _, ,$f)),$(ON_GPU))),$(ON_GPU))))

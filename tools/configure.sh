@@ -109,7 +109,7 @@ trap 'exit 130' HUP INT TERM
     describe_cuda
     describe_simulator
     for name in $libraries; do
-        case $name in cuda | cublas | cub | ptx | hopper) continue ;; esac
+        case $name in cuda | cublas | cusparse | cub | ptx | hopper) continue ;; esac
         wanted "$name" || continue
         case $name in
         openacc) describe_openacc ;;

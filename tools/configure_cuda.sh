@@ -79,6 +79,13 @@ find_arch() {
     fi
 }
 
+# One of NVIDIA's libraries, if its header is here and is new enough to have a name.
+describe_peer() {
+    grep -qs "$3" "$include/$2" || return 0
+    echo "FOUND += $1"
+    echo "LIBS_$1 := -l$1"
+}
+
 describe_cuda() {
     wanted cuda && safe_for_nvcc || return 0
     nvcc=$(find_nvcc) || {
@@ -99,14 +106,12 @@ describe_cuda() {
     echo "FOUND += cuda"
     ! has_hopper || ! wanted hopper || echo "CAN_BUILD := hopper"
     for name in $libraries; do
-        case $name:$arch in cublas:* | cub:* | ptx:* | hopper:90a) ;; *) continue ;; esac
         wanted "$name" || continue
-        if [ "$name" != cublas ]; then
-            echo "FOUND += $name"
-        elif [ -f "$include/$name.h" ]; then
-            echo "FOUND += $name"
-            echo "LIBS_$name := -l$name"
-        fi
+        case $name:$arch in
+        cub:* | ptx:* | hopper:90a) echo "FOUND += $name" ;;
+        cublas:*) describe_peer cublas cublas_v2.h cublasSgemm ;;
+        cusparse:*) describe_peer cusparse cusparse.h cusparseSpMV_preprocess ;;
+        esac
     done
 }
 

@@ -71,11 +71,12 @@ tidy '*.c' -std=c11 -D_GNU_SOURCE -I"$BUILD/gpusim-obj" -fopenmp -isystem "$incl
     -DFOUND_NVCC='""' -DFOUND_HOST_COMPILER='""' \
     -idirafter "$BUILD/lint"
 # clang 14 expects a header that CUDA 13 no longer has, and cannot parse
-# another. Neither concerns anything but textures. It also lacks two hints to the cache.
+# another. Neither concerns anything but textures. It also lacks some hints to the cache.
 make -s -f tools/compile.mk "$BUILD/include/parperf.h" BUILD="$BUILD"
 cat >"$BUILD/lint/texture_fetch_functions.h" <<'END'
 template <class... T> __device__ void __nv_tex_surf_handler(T...);
 template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
 template <class T> __device__ void __stcg(T *, T);
 #include <surface_indirect_functions.h>
 #include <crt/sm_90_rt.h>

@@ -108,7 +108,7 @@ fetch_toolkit() {
         sh tools/setup_cuda11.sh ".toolkit/cuda-$1"
     else
         conda_install "cuda-$1" cuda-nvcc cuda-cudart-dev libcublas-dev cuda-cccl \
-            "cuda-version=$1"
+            libcusparse-dev "cuda-version=$1"
     fi
 }
 

@@ -19,6 +19,7 @@ LAYERS = [{"gpusim"}, {"parperf"}, {"basics"}, {"readers"}, {"harness"}]
 # A program may use an earlier one only if it solves the very same problem.
 SAME_PROBLEM = [
     ["operators", "coalescing"],
+    ["sparse", "graphs"],  # a search is a product in which "or" does the adding
     ["matmul", "sgemm", "tensor-gemm"],
     ["attention", "flash-attention"],
 ]
@@ -169,7 +170,7 @@ def test_only_its_own_appendix_writes_a_shared_folder(name):
 def test_the_library_neither_prints_nor_exits_nor_calls_a_peer(folders):
     _, needed = symbols(*folders)
     names = {name for source, name in needed if top(source) == "parperf"}
-    banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv|blas|cub|sieve_"
+    banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv|blas|cub|cusparse|sieve_"
     assert "free" in names
     assert not [n for n in names if re.search(banned, n) and "__cxa" not in n]
 

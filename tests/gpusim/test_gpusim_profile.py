@@ -161,6 +161,6 @@ def test_a_books_program_has_the_same_counts_in_its_profile(name):
 def test_a_books_program_prints_a_profile_and_a_real_one_refuses():
     options = ["--profile", "--size", 64, "--rung", "gpu_shared"]
     said = run(BUILD / "sim/transpose", *options).stderr
-    assert "gpu_shared" in said and "one bank" in said and "07-transpose.nw:" in said
+    assert "gpu_shared" in said and "one bank" in said and "08-transpose.nw:" in said
     done = run(BUILD / "bin/transpose", *options, status=2)
     assert "needs the simulator" in complaint(done)

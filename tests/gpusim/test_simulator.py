@@ -39,7 +39,7 @@ def test_every_chapters_check_passes(name, limit):
     listed = run(BUILD / "sim" / name, "--list").stdout.splitlines()
     done = run(BUILD / "sim" / name, "--check", "--csv", *limit)
     left_out = [line for line in listed if "[skipped" in line]
-    lacking = "cublas|openacc" if HAS_HOPPER else "cublas|openacc|hopper"
+    lacking = "cublas|cusparse|openacc" + ("" if HAS_HOPPER else "|hopper")
     assert all(re.search(f"no ({lacking})]|run PyTorch]| cpu ", x) for x in left_out)
     assert len({row["rung"] for row in rows(done)}) == len(listed) - len(left_out)
 

@@ -134,7 +134,7 @@ class Workshop:
             yield folder
 
     def configure(self, folder: Path, sanitizer: str) -> str:
-        without = [os.environ.get("WITHOUT", ""), "openblas primesieve cublas"]
+        without = [os.environ.get("WITHOUT", ""), "openblas primesieve cublas cusparse"]
         without += [] if self.with_cuda and not sanitizer else ["cuda"]
         without += ["mpi openacc"] if sanitizer else []
         settings = {"BUILD": str(folder / "build"), "WITHOUT": " ".join(without)}
