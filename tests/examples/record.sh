@@ -1,12 +1,12 @@
 #!/bin/sh
-# On a GPU, write what the broken programs of the first chapter print, alone and
-# under compute-sanitizer. The chapter quotes these files.
+# On a GPU, write what the broken programs of the first chapters print, alone and
+# under compute-sanitizer. The chapters quote these files.
 set -eu
 out=${1:-tests/examples}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for each in overrun:memcheck host-pointer:memcheck large-block:memcheck \
-    race:racecheck unset:initcheck; do
+    race:racecheck unset:initcheck stale:racecheck; do
     name=${each%:*} tool=${each#*:}
     cp "tangled/examples/$name.cu" "$scratch"
     (

@@ -1,13 +1,13 @@
-"""The first chapter's whole programs do what it says, and it quotes the tools truly."""
+"""The first chapters' whole programs do what is said and quoted of them."""
 
 import re
 import shutil
 
 import pytest
-from conftest import GPUSIM, ROOT, configured, run
+from conftest import CHAPTERS, GPUSIM, ROOT, configured, run
 
 EXAMPLES = ROOT / "tangled/examples"
-CHAPTER = (ROOT / "chapters/01-first-program.nw").read_text()
+CHAPTER = "".join(CHAPTERS[name].read_text() for name in ("first-program", "machine"))
 TRANSCRIPTS = dict(re.findall(r"```text\n(?=\$ \./([\w-]+)\n)([^`]*)```", CHAPTER))
 # What the simulator says of each, the answer's mend, and what it then prints.
 BUGS = {
@@ -30,7 +30,7 @@ def quotes(quotation, text):
 
 
 def test_every_example_is_tested():
-    assert {p.stem for p in EXAMPLES.iterdir()} == {"first", *TRANSCRIPTS, *BUGS}
+    assert {p.stem for p in EXAMPLES.glob("*.cu")} == {"first", *TRANSCRIPTS, *BUGS}
 
 
 def test_the_first_program_needs_nothing_but_nvcc_or_the_simulator(tmp_path):
@@ -57,3 +57,29 @@ def test_a_bug_is_found_and_its_answer_mends_it(tmp_path, name):
     (tmp_path / f"{name}.cu").write_text(source.replace(wrong, right))
     done = simulate(name, tmp_path)
     assert (done.stdout, done.stderr) == (f"{output}\n", "")
+
+
+RELAXED = "cuda::memory_order_relaxed"
+RELEASE = (f"1, {RELAXED}", "1, cuda::memory_order_release")
+ACQUIRE = (f"load({RELAXED}", "load(cuda::memory_order_acquire")
+FENCES = [("= 42;", "= 42; __threadfence();"), ("printf(", "__threadfence(); printf(")]
+
+
+@pytest.mark.parametrize(
+    "changes, right",
+    [
+        ([RELEASE, ACQUIRE], True),
+        (FENCES, True),
+        ([RELEASE], False),
+        ([ACQUIRE], False),
+        ([RELEASE, ACQUIRE, ("scope_device", "scope_block")], False),
+    ],
+)
+def test_a_message_needs_both_orders_and_the_scope(tmp_path, changes, right):
+    source = (EXAMPLES / "stale.cu").read_text()
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    (tmp_path / "stale.cu").write_text(source)
+    done = simulate("stale", tmp_path, status=0 if right else 1)
+    assert done.stdout == "42\n" if right else "race" in done.stderr

@@ -1,0 +1,2 @@
+# Tangled from the chapter machine; edit that.
+LIBRARIES = cuda
