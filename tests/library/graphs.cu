@@ -124,6 +124,16 @@ int main()
         TRY(pp_convolve(g, 99, 99, (const int32_t *)n, 99, k,
                         std::vector<int32_t>(k * k, 1).data(), (int32_t *)u,
                         99));
+    std::vector<int32_t> starts(N / 8 + 1);
+    for (size_t i = 0; i <= N / 8; i++)
+        starts[i] = 8 * i;
+    on_gpu<int32_t> start(starts, 0);
+    pp_sparse a = {N / 8, N, N, start.data, (const int32_t *)n, x};
+    on_gpu<char> plan(bytes(pp_spmv_plan_bytes(&a)), 0);
+    SUCCEEDS(cudaDeviceSynchronize());
+    TRY(pp_spmv(g, &a, 1, x, 0, f));
+    a.plan = plan.data;
+    TRY((pp_spmv_plan(g, &a, plan.data), pp_spmv(g, &a, 1, x, 0, f)));
     for (uint64_t limit : {10, 1000000000})
         TRY(pp_count_primes(g, limit, count));
     puts("ok");
