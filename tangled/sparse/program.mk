@@ -1,0 +1,3 @@
+# Tangled from the chapter sparse; edit that.
+LIBRARIES = cuda cusparse mpi
+CALLS = spmv
