@@ -1,0 +1,3 @@
+# Tangled from the chapter sparse; edit that.
+set xlabel "GB/s"
+load "bars.gp"
