@@ -1,0 +1,3 @@
+# Tangled from the chapter graphs; edit that.
+LIBRARIES = cuda
+BORROWS = sparse/matrices.c sparse/pairs.c
