@@ -1,0 +1,3 @@
+# Tangled from the chapter graphs; edit that.
+set xlabel "billions of edges a second"
+load "bars.gp"
