@@ -4,6 +4,7 @@
 #include "harness/library.h"
 #include "parperf/pipeline/pp_pipeline.h"
 #include <initializer_list>
+#include <string.h>
 
 static __global__ void series(float *y, const float *x, size_t n, int k)
 {
@@ -23,6 +24,30 @@ static void launch(float *y, const float *x, size_t n, int k,
 {
     series<<<smaller(tiles_in(n, 256), knob("blocks")), 256, 0, stream>>>(y, x,
                                                                           n, k);
+}
+
+void fill_managed(struct job *job)
+{
+    size_t bytes = job->n * sizeof(float);
+    for (float **array : {&job->managed_x, &job->managed_y})
+        if (!*array)
+            CUDA(cudaMallocManaged(array, bytes));
+    memcpy(job->managed_x, job->x, bytes), fill_nan(job->managed_y, job->n);
+}
+
+static void prefetch(float *array, size_t bytes, enum device to)
+{
+    int card = 0;
+    CUDA(cudaGetDevice(&card));
+    if (!gpu_properties().concurrentManagedAccess)
+        skip_rung("this system cannot prefetch managed memory");
+#if CUDART_VERSION >= 13000
+    auto kind = to == GPU ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost;
+    CUDA(cudaMemPrefetchAsync(array, bytes, {kind, card}, 0));
+#else
+    CUDA(
+        cudaMemPrefetchAsync(array, bytes, to == GPU ? card : cudaCpuDeviceId));
+#endif
 }
 
 static void up_compute_down(struct job *job)
@@ -53,6 +78,23 @@ extern "C" void gpu_streams(struct job *job)
         CUDA(cudaStreamSynchronize(stream));
         CUDA(cudaStreamDestroy(stream));
     }
+}
+
+extern "C" void gpu_managed(struct job *job)
+{
+    launch(job->managed_y, job->managed_x, job->n, job->k, NULL);
+    CUDA(cudaDeviceSynchronize());
+    memcpy(job->y, job->managed_y, job->n * sizeof(float));
+}
+
+extern "C" void gpu_prefetched(struct job *job)
+{
+    size_t bytes = job->n * sizeof(float);
+    prefetch(job->managed_x, bytes, GPU), prefetch(job->managed_y, bytes, GPU);
+    launch(job->managed_y, job->managed_x, job->n, job->k, NULL);
+    prefetch(job->managed_y, bytes, CPU);
+    CUDA(cudaDeviceSynchronize());
+    memcpy(job->y, job->managed_y, bytes);
 }
 
 void pin_arrays(struct job *job, bool pin)

@@ -7,6 +7,8 @@
 struct job {
 #include "harness/members.h"
     bool pinned;
+    float *managed_x, *managed_y; // NULL unless the last rung used them
 };
 
 C_LINKAGE void pin_arrays(struct job *, bool pin);
+C_LINKAGE void fill_managed(struct job *);

@@ -1,8 +1,9 @@
 // Tangled from the chapter first-program; edit that.
 #include "first-program/job.h"
+#include "harness/gpu.h"
 #include <math.h>
 
-enum kind { PAGEABLE, PINNED, RESIDENT };
+enum kind { PAGEABLE, PINNED, RESIDENT, MANAGED };
 #define RUNG_LIST "first-program/rungs.def"
 #include "harness/table.h"
 
@@ -37,16 +38,29 @@ static void set_pinned(struct job *job, bool wanted)
     job->pinned = wanted;
 }
 
+static void set_managed(struct job *job, bool wanted)
+{
+    if (!wanted) {
+        gpu_free(job->managed_x), gpu_free(job->managed_y);
+        job->managed_x = job->managed_y = NULL;
+    }
+#if HAVE_cuda
+    if (wanted)
+        fill_managed(job);
+#endif
+}
+
 static void poison(struct job *job, const struct rung *rung)
 {
-    set_pinned(job, rung->kind != PAGEABLE);
+    set_pinned(job, rung->kind == PINNED || rung->kind == RESIDENT);
+    set_managed(job, rung->kind == MANAGED);
     if (rung->kind == RESIDENT)
         upload_inputs(job);
 }
 
 static void destroy(struct job *job)
 {
-    set_pinned(job, false);
+    set_pinned(job, false), set_managed(job, false);
 }
 
 static size_t usual_terms(enum device device)
