@@ -91,6 +91,18 @@ counts_are_as_predicted = claim(
 )
 
 # Beyond the course.
+loaded = results("machine/loaded")
+enough = [r for r in loaded if r.rate > 0.9 * loaded.best.rate]
+needed_in_flight = min(32 * r.warps * r.bytes for r in enough) // 1000
+factors = results("coarsening")
+coarse = {r.each: r.rate / factors.gpu_copy.rate for r in factors.where(role="beyond")}
+coarsening_table = table(
+    "coarsening",
+    factors,
+    ["Elements for each thread", *map(str, coarse)],
+    [["Of a copy", *map(percent, coarse.values())]],
+)
+four_each_is_enough = claim(coarse[4] > max(1.15 * coarse[1], 0.97 * coarse[8]))
 several_of_copy = percent(of_copy(gpu.gpu_several))
 several_is_near_a_copy = claim(of_copy(gpu.gpu_several) > 0.9)
 odd_several_of_copy = percent(of_copy(odd.gpu_several))
@@ -149,4 +161,6 @@ warm_cache_flatters = claim(warm_rate > 1.2 * cold_rate)
 ragged_rows_are_slower = claim(at(4095).gpu_padded.rate < at(4096).gpu_padded.rate)
 
 # For the README
-readme = headline("Conjugate transpose, GPU", gpu.gpu_tuned, gpu.gpu_cublas, "cuBLAS")
+readme = headline(
+    "Conjugate transpose, GPU", gpu.gpu_tuned, gpu.gpu_cublas, "cuBLAS", in_readme=False
+)
