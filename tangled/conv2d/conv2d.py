@@ -173,3 +173,11 @@ gpu_side = gpu.first.dims[0]
 roofs = results("ceilings/ladder", device="gpu")
 integer_ridge = roofs.gpu_int32.rate / roofs.gpu_copy.rate
 k_at_the_ridge = figures((4 * roofs.gpu_int32.rate / roofs.gpu_copy.rate) ** 0.5, 2)
+
+# A halo, and constant memory
+nine = gpu.largest
+halo_gain = times(nine.gpu_halo.rate / nine.gpu_plain.rate)
+the_halo_gains_a_little = claim(1.1 < nine.gpu_halo.rate / nine.gpu_plain.rate < 2)
+constant_gain = times(nine.gpu_constant.rate / nine.gpu_halo.rate)
+constants_of_madds = of_ceiling(nine.gpu_constant, nine)
+constants_are_not_enough = claim(nine.gpu_constant.rate < 1.3 * nine.gpu_halo.rate)
