@@ -23,6 +23,13 @@ extern "C" void gpu_multi_pass(struct job *job)
     in_chunks(job, chunk_length(job));
 }
 
+extern "C" void gpu_private(struct job *job)
+{
+    histogram h = {job->n, job->bins, job->gpu_ind, job->gpu_val,
+                   job->gpu_hist};
+    require_success(pp_histogram_by(NULL, h, PRIVATE_TABLES, 0));
+}
+
 extern "C" void gpu_partitioned(struct job *job)
 {
     pp_gpu gpu = gpu_with_work(pp_partition_work(job->n));

@@ -1,5 +1,5 @@
 # Tangled from the chapter histogram; edit that.
-from book.names import Row, claim, curves, ladder, results, times
+from book.names import Row, claim, curves, ladder, results, table, times
 
 gpu = results("ladder", device="gpu").largest
 cpu = results("ladder", device="cpu").largest
@@ -48,3 +48,16 @@ partitioned_times_ceiling = times(gpu.gpu_partitioned.seconds / gpu.gpu_read.sec
 partitioning_pays = claim(gpu.gpu_partitioned.rate > 1.5 * gpu.gpu_multi_pass.rate)
 skewed = results("skewed")
 skewed_pairs = skewed.first.dims[0]
+
+# Small tables
+few = results("few")
+few_pairs = few.first.dims[0]
+few_table = table(
+    "few",
+    few,
+    ["Bins", "`gpu_one_pass`", "`gpu_private`", "Reading the input"],
+    [(3 * g.first.dims[1] // 7 - 10, *(r.seconds for r in g)) for g in few.by("size")],
+)
+some = few.by("size")[1]
+private_gain = times(some.gpu_private.rate / some.gpu_one_pass.rate)
+privatizing_pays = claim(some.gpu_private.rate > 10 * some.gpu_one_pass.rate)

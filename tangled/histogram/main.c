@@ -1,6 +1,7 @@
 // Tangled from the chapter histogram; edit that.
 #include "harness/bound.h"
 #include "histogram/job.h"
+#include "parperf/histogram/histogram.h"
 #include <omp.h>
 #include <stdio.h>
 #define RUNG_LIST "histogram/rungs.def"
@@ -64,6 +65,12 @@ static struct verdict check(struct job *job, const struct rung *rung)
     return v;
 }
 
+static const char *declines(const struct rung *rung, const size_t *size)
+{
+    bool fits = 3 * size[1] / 7 - 10 <= PRIVATE_BINS;
+    return rung->kind != PRIVATE_TABLES || fits ? NULL : "";
+}
+
 int main(int argc, char **argv)
 {
     static const struct problem problem = {
@@ -83,6 +90,7 @@ int main(int argc, char **argv)
         .generate = generate,
         .reference = reference,
         .check = check,
+        .declines = declines,
     };
     return harness_main(&problem, argc, argv);
 }
