@@ -4,6 +4,47 @@
 #include "parperf/scan/tiles.cuh"
 #include "scan/job.h"
 
+constexpr unsigned BLOCK = 1024;
+
+static __device__ uint32_t kogge_stone(uint32_t x)
+{
+    __shared__ uint32_t s[BLOCK];
+    unsigned t = threadIdx.x;
+    for (unsigned apart = 1; apart < BLOCK; apart *= 2) {
+        s[t] = x;
+        __syncthreads();
+        if (t >= apart)
+            x += s[t - apart];
+        __syncthreads();
+    }
+    return x;
+}
+
+static __device__ uint32_t brent_kung(uint32_t x)
+{
+    __shared__ uint32_t s[BLOCK];
+    unsigned t = threadIdx.x;
+    s[t] = x;
+    for (unsigned apart = 1; apart < BLOCK; apart *= 2) {
+        __syncthreads();
+        if (unsigned i = 2 * apart * (t + 1) - 1; i < BLOCK)
+            s[i] += s[i - apart];
+    }
+    for (unsigned apart = BLOCK / 4; apart > 0; apart /= 2) {
+        __syncthreads();
+        if (unsigned i = 2 * apart * (t + 1) - 1; i + apart < BLOCK)
+            s[i + apart] += s[i];
+    }
+    __syncthreads();
+    return s[t];
+}
+
+static __device__ uint32_t by_shuffles(uint32_t x)
+{
+    uint32_t total = 0;
+    return scan_block(x, &total);
+}
+
 static __global__ void one_block(uint32_t *y, const uint32_t *x, size_t n)
 {
     uint32_t carry = 0, total = 0;
@@ -13,6 +54,25 @@ static __global__ void one_block(uint32_t *y, const uint32_t *x, size_t n)
         if (i < n)
             y[i] = carry + sum;
     }
+}
+
+static __global__ void add_small_tiles(uint32_t *totals, const uint32_t *x,
+                                       size_t n)
+{
+    size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
+    uint32_t total = block_sum(i < n ? x[i] : 0);
+    if (threadIdx.x == 0)
+        totals[blockIdx.x] = total;
+}
+
+template <uint32_t SCAN(uint32_t)>
+__global__ void scan_small_tiles(uint32_t *y, const uint32_t *x, size_t n,
+                                 const uint32_t *ends)
+{
+    size_t tile = blockIdx.x, i = tile * BLOCK + threadIdx.x;
+    uint32_t prefix = tile ? ends[tile - 1] : 0, sum = SCAN(i < n ? x[i] : 0);
+    if (i < n)
+        y[i] = prefix + sum;
 }
 
 static __global__ void add_tiles(uint32_t *totals, const uint32_t *x, size_t n)
@@ -63,6 +123,21 @@ static __global__ void move(uint32_t *y, uint64_t *count, const uint32_t *x,
     if (i + 1 == n)
         *count = places[i] + (x[i] <= HIGHEST_KEPT);
 }
+
+template <uint32_t SCAN(uint32_t)> static void in_small_tiles(struct job *job)
+{
+    size_t n = job->n, tiles = tiles_in(n, BLOCK);
+    uint32_t *totals = (uint32_t *)gpu_scratch(tiles * sizeof *totals);
+    add_small_tiles<<<tiles, BLOCK>>>(totals, job->gpu_x, n);
+    one_block<<<1, 1024>>>(totals, totals, tiles);
+    scan_small_tiles<SCAN><<<tiles, BLOCK>>>(job->gpu_y, job->gpu_x, n, totals);
+}
+
+// clang-format off
+extern "C" void gpu_kogge_stone(job *j) { in_small_tiles<kogge_stone>(j); }
+extern "C" void gpu_brent_kung(job *j) { in_small_tiles<brent_kung>(j); }
+extern "C" void gpu_shuffles(job *j) { in_small_tiles<by_shuffles>(j); }
+// clang-format on
 
 extern "C" void gpu_one_block(struct job *job)
 {

@@ -38,11 +38,16 @@ sum_figure = bars("sum-ladder", sums)
 sum_score = score(sums)
 
 # One block, and three passes
-loads = results("estimates/latencies", rung="gpu_load_chain")
-l2, memory = (1 / loads.where(bits=bits).best.rate for bits in (18, 28))
+loads = results("machine/chase", rung="gpu_chase")
+l2, memory = (1 / loads.where(bits=bits).best.rate for bits in (22, 30))
 from_l2, from_memory = seconds(l2), seconds(memory)
 one_block_at_most = figures(8192 / memory / 1e9, 2)
 one_block_is_slow = claim(of_copy(sums, sums.gpu_one_block) < 0.01)
+shuffles_of_copy = percent(of_copy(sums, sums.gpu_shuffles))
+barriers_are_the_cost = claim(
+    sums.gpu_shuffles.rate
+    > 1.15 * max(sums.gpu_kogge_stone.rate, sums.gpu_brent_kung.rate)
+)
 three_of_copy = percent(of_copy(sums, sums.gpu_three_passes))
 three_passes_as_predicted = claim(0.6 < of_copy(sums, sums.gpu_three_passes) < 0.7)
 
@@ -103,5 +108,9 @@ def worst(operation: str) -> str:
 # For the README
 readme = headline("Prefix sum, GPU", sums.gpu_library, sums.gpu_cub, worst("sum"))
 readme_select = headline(
-    "Compaction, keeping half", kept.gpu_library, kept.gpu_cub, worst("select")
+    "Compaction, keeping half",
+    kept.gpu_library,
+    kept.gpu_cub,
+    worst("select"),
+    in_readme=False,
 )
