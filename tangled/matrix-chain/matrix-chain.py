@@ -67,5 +67,8 @@ readme = headline(
     "Exact chain of integer products, GPU",
     gpu.gpu_tensor,
     gpu.gpu_cublas_int8,
-    "cuBLAS on the same bytes and digits",
-)
+    "cuBLAS on the same bytes and digits", in_readme=False)
+
+# WMMA
+wmma_over_bytes = times(gpu.gpu_wmma.rate / gpu.gpu_bytes.rate)
+wmma_pays = claim(gpu.gpu_bytes.rate < gpu.gpu_wmma.rate < gpu.gpu_tensor.rate)
