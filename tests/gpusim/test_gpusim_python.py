@@ -1,12 +1,13 @@
 """Triton, Numba and cuda-python on the simulator, with PyTorch for the CPU."""
 
+import csv
 import json
 import os
 import re
 from pathlib import Path
 
 import pytest
-from conftest import GPUSIM, ROOT, run
+from conftest import BUILD, GPUSIM, ROOT, rows, run
 
 PYTHON = Path(os.environ.get("KERNELS_PYTHON") or ROOT / ".toolkit/kernels/bin/python")
 SCRIPTS = ROOT / "tests/gpusim/scripts"
@@ -73,3 +74,28 @@ def test_a_reported_script(simulate, name, status, said):
         pytest.skip("CASES is not set")
     done = simulate(f"{name}.py", cwd=folder, status=status)
     assert said in done.stdout + done.stderr
+
+
+SOFTMAX = (ROOT / "tangled/examples/softmax.py").read_text()
+
+
+@pytest.mark.parametrize("n, requests", [(1000, 32), (1024, 8)])
+def test_the_books_softmax_has_the_counts_that_it_says(simulate, tmp_path, n, requests):
+    (tmp_path / "softmax.py").write_text(SOFTMAX.replace("1000", str(n)))
+    done = simulate("--csv", "p.csv", "softmax.py", cwd=tmp_path)
+    assert done.stdout == "right\n"
+    triton = next(csv.DictReader((tmp_path / "p.csv").read_text().splitlines()))
+    how = ["--count", "--csv", "--rung", "gpu_softmax", "--size", f"1x{n}x8"]
+    counted = rows(run(BUILD / "sim/flash-attention", *how))
+    (ours,) = (row for row in counted if "in_registers" in row["kernel"])
+    for way in ("load", "store"):
+        assert int(triton[f"{way}_requests"]) == requests * n
+        assert int(ours[f"{way}_requests"]) == 32 * n
+        assert int(triton[f"{way}_sectors"]) == int(ours[f"{way}_sectors"]) == n * n / 8
+
+
+def test_the_books_softmax_needs_its_mask(simulate, tmp_path):
+    unmasked = SOFTMAX.replace("tl.sum(x), mask=j < n", "tl.sum(x)")
+    (tmp_path / "softmax.py").write_text(unmasked)
+    said = simulate("softmax.py", cwd=tmp_path, status=1).stderr
+    assert re.search(r"(?m)^softmax.py:1[35]: .*(race|is outside)", said), said
