@@ -298,5 +298,4 @@ readme_thin = headline(
     vector.gpu_library,
     vector.gpu_cublas,
     f"cuBLAS FP32. Over {count} random shapes the geometric mean is {mean_speed}, "
-    f"and the worst {worst_speed}",
-)
+    f"and the worst {worst_speed}", in_readme=False)

@@ -318,5 +318,4 @@ readme = headline(
     cpu.cpu_pytorch,
     "PyTorch, timed in turns with ours. "
     f"As {ranks} MPI ranks, with their messages, we have "
-    + gain(cpu.cpu_fused, cpu.cpu_pytorch),
-)
+    + gain(cpu.cpu_fused, cpu.cpu_pytorch), in_readme=False)

@@ -223,18 +223,29 @@ of_floats = headline(
     floats.gpu_pytorch,
     f"PyTorch, whose error is larger. Our worst untuned shape has {worst('fp32')}, "
     f"and an input that halves cannot hold {outlier_over_peer}",
+    in_readme=False,
+)
+of_gpt2 = results("real", precision="fp32", **{"pass": "forward"})
+of_real_floats = headline(
+    "Causal attention in FP32, on GPT-2's own activations",
+    of_gpt2.gpu_library,
+    of_gpt2.gpu_pytorch,
+    f"PyTorch's fastest way. An input that halves cannot hold has {outlier_over_peer}, "
+    f"and in FP16 these have {times(lead(real))}",
 )
 of_doubles = headline(
     "Attention in FP64, GPU",
     doubles.gpu_library,
     doubles.gpu_pytorch,
     f"PyTorch. Our worst untuned shape has {worst('fp64')}",
+    in_readme=False,
 )
 of_halves = headline(
     "Attention in FP16",
     halves.gpu_library,
     halves.gpu_pytorch,
     f"PyTorch, through cuDNN. Our worst untuned shape has {worst('fp16')}",
+    in_readme=False,
 )
 
 # What the profiler sees

@@ -2,6 +2,7 @@
 # The subject index.
 terms = """
 accumulator
+acquire and release: *acquire*, an acquire
 Amdahl's law
 Ampere
 arithmetic intensity: arithmetic intensity, intensity
@@ -23,39 +24,50 @@ bank, of shared memory: bank
 barrier
 bfloat16
 bit slicing
+bitmap
 BLAS @ matmul/The libraries
 block of threads: *blocks*, blockIdx
 blocking send: blocking sends, MPI_Send
 bottleneck
 branch prediction
+breadth-first search: Breadth-first search, breadth-first search, BFS
+Brent–Kung
 broadcast
 cache
 cache blocking: cache blocking, loop tiling
-cache line: cache line, lines of 64 @ transpose/On a CPU
+cache line: cache line, lines of 64, *lines* @ machine/Caches
 causal mask
 ceiling
 chain of operations: chain
 coalescing: coalesce, coalescing
+coherence: coherent, coherence
 cold and warm caches: warm, cold
 `collapse`
 collective operation: collective
 compaction: compact, compaction
 compare and swap
+compute capability
 compute-bound
 `compute-sanitizer`
+conjugate gradients
 constant memory
 contention
 convolution
+COO
+cooperative launch
 copy engine
 cost model
 counting sort
 `cp.async` -> asynchronous copy
 critical path
+CSR
 CUB
 cuBLAS
+CUDA graph
 `cudaMalloc`
 `cudaMemcpy`
 cuDNN
+cuSPARSE
 CUTLASS
 data race: data race, race
 deadlock
@@ -63,16 +75,19 @@ decoupled look-back: decoupled look-back, look-back
 dependence
 descriptor
 direction vector
+direction-optimizing search: direction-optimizing
 directive
-distribution of a loop: *distribute*
 dispatcher
+distribution of a loop: *distribute*
 divergence
 domain decomposition
 don't-look bits
 double buffering
 `__dp4a` @ matrix-chain/Four
+DRAM
 eager and rendezvous protocols: eager, rendezvous
 efficiency
+ELL
 embarrassingly parallel
 epilogue
 error bound: error bound, error of at most, derive one, the bound says
@@ -81,16 +96,18 @@ fallback: fallback, handed over
 false sharing
 fence: memory fence, fence
 Fisher–Yates shuffle: Fisher–Yates
-FlashAttention
 Flash-Decoding
+FlashAttention
 `float4`
 flop
 FMA: FMA, fused multiply-add
 FP16: FP16
 fragment
 Freivalds' test: Freivalds
+frontier
 fusion: kernel fusion, fusion
 Futhark @ operators/Without
+gather: *gather*, gathers
 GEMM: GEMM, DGEMM
 gemv
 ghost zone -> halo
@@ -112,26 +129,33 @@ issue of instructions: issue
 iterated local search
 kernel
 knob @ ceilings/The roofline
+Kogge–Stone
 L1 cache: L1
-L2 cache: L2 @ ceilings/Two kinds
+L2 cache: L2 @ machine/Caches
 lane
 latency
+latency hiding
 latency-bound
 launch: launches
 `__launch_bounds__`
 `ldmatrix`
 leading dimension
 Little's law
+load imbalance: load imbalance, imbalance
 local memory
 local search
 locality, spatial: spatial locality
 locality, temporal: temporal locality
 log-sum-exp
 loop-carried dependence: loop-carried, carries
+managed memory
 map
+Matrix Market
 mbarrier
 median
+memory model
 memory-bound
+merge path
 micro-kernel
 microbenchmark
 `mma.sync`
@@ -154,12 +178,12 @@ packing: pack, packing
 padding, against conflicts: *padding*, spare column, spare floats
 pageable memory: pageable
 partitioning @ histogram/Partitioning
-promotion: promote
 PCIe
 persistent kernel: persistent
 pinned memory: pinned
 pipe
 pipelining, of transfers: *pipelining*
+pointer chasing
 population count
 predicate
 prefetch
@@ -168,6 +192,7 @@ privatization: privatize, privatization, private table
 producer and consumer: producer
 profiler -> Nsight Compute
 programmatic dependent launch
+promotion: promote
 PTX
 PyTorch
 quantization, tile and wave: tile quantization, wave quantization
@@ -180,15 +205,17 @@ register blocking
 register spill: spilled
 register tile @ sgemm/A register tile
 reproducibility: repeatable, same bits every time
+resident block: resident
 ridge
-row-major
 roofline @ ceilings/The roofline
 rounding error: rounding @ reduction/How wrong
+row-major
 SASS
 scaling, strong and weak: strong scaling, weak scaling
 scan
 schedule, in OpenMP: schedule @ conv2d/Version 2
 scheduler, of warps: *schedulers*, four schedulers, each scheduler
+scope
 scoreboard
 sector
 shared memory @ reduction/A tree
@@ -204,12 +231,13 @@ software pipelining
 span: *span*, the span
 speed of light
 split-K @ any-shape/Cutting the sum
+SpMV
 spread
 stable sort: stable
 stall: stall, stalled, stall reason
 stencil
-stream: *stream*, default stream, streams
 Stream-K
+stream: *stream*, default stream, streams
 streaming store: streaming store, *streaming*
 strip-mining: strip-mine
 subnormal
@@ -219,24 +247,30 @@ swizzle
 temporal blocking
 tensor core @ matrix-chain/The same bytes
 TF32
+thread coarsening: thread coarsening, coarsen
 threadblock rasterization
 ticket @ reduction/The same bits
 tile
 TMA
 transpose: transposition, conjugate transpose
+Triton
 truncation: truncate
+unified memory -> managed memory
 unrolling: unroll
 vectorised load
 `volatile`
-warp @ julia/Warps
+warp @ machine/Multiprocessors
 warp execution efficiency
 warp specialization
 warp tile: tile of their own, warp tiles
+warp-aggregated atomic: warp-aggregated
 warpgroup
 wave
 wavefront
 `wgmma`
 wheel
+WMMA
 work and span -> span
+work efficiency: work-efficient
 write-allocate
 """

@@ -129,4 +129,6 @@ last_stays_accurate = all(r.error < 2e-7 for r in kept.where(rung="gpu_repeatabl
 only_totals_stick = claim(kept.largest.cpu_serial.sum == 2**24 and last_stays_accurate)
 
 # For the README
-readme = headline("Sum of floats, GPU", big.gpu_library, big.gpu_cub, "CUB")
+readme = headline(
+    "Sum of floats, GPU", big.gpu_library, big.gpu_cub, "CUB", in_readme=False
+)

@@ -334,13 +334,18 @@ worst_of_cublas = percent(worst.gpu_chosen.rate / worst.gpu_cublas.rate)
 
 # For the README
 readme_gpu = headline(
-    "FP32 matrix product, GPU", gpu.gpu_chosen, gpu.gpu_cublas, "cuBLAS FP32"
+    "FP32 matrix product, GPU",
+    gpu.gpu_chosen,
+    gpu.gpu_cublas,
+    "cuBLAS FP32",
+    in_readme=False,
 )
 readme_cpu = headline(
     f"FP32 matrix product, {large.cpu_cached.workers} threads",
     large.cpu_cached,
     large.cpu_openblas,
     "OpenBLAS. Either can win, depending on how busy the host is",
+    in_readme=False,
 )
 
 # Asking the profiler

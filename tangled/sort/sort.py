@@ -114,7 +114,7 @@ short_sorts_hold = claim(min(map(lead, short.by("size"))) > 0.9)
 
 # For the README
 readme = headline(
-    "Radix sort of 32-bit keys",
+    "Radix sort of random 32-bit keys",
     gpu.gpu_library,
     gpu.gpu_cub,
     f"CUB. With values of 4 bytes we have {times(lead(long_pairs))}, "

@@ -7,7 +7,6 @@ from book.names import (
     curves,
     drawing,
     fit_line,
-    headline,
     ladder,
     percent,
     results,
@@ -174,12 +173,4 @@ sizes_table = table(
     sizes,
     ["Side and steps", *(g.size for g in sizes.by("size"))],
     [("Speed", *(times(gain(g, "gpu_library")) for g in sizes.by("size")))],
-)
-
-# For the README
-readme = headline(
-    "Heat flow, 240 steps, GPU",
-    gpu.gpu_library,
-    gpu.gpu_copies,
-    "One copy for each step, which bounds any library that does a step at a time",
 )

@@ -211,5 +211,4 @@ readme = headline(
     gpu.gpu_library,
     gpu.gpu_cublas,
     f"cuBLAS FP32, whose error is {error_is_smaller_by} ours. With 300 in a row we "
-    f"have {over(many.gpu_library, many)}",
-)
+    f"have {over(many.gpu_library, many)}", in_readme=False)

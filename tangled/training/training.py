@@ -165,4 +165,5 @@ of_the_backward_pass = headline(
     long_heads.gpu_library,
     long_heads.gpu_pytorch,
     f"PyTorch. Our worst of {random_count} random shapes has {random_worst}",
+    in_readme=False,
 )

@@ -14,6 +14,7 @@ rows = results("ladder").largest
 size = rows.size
 is_quick = claim(rows.cpu_twice.seconds < 2)
 readme = headline("Doubling", rows.cpu_twice, rows.cpu_library, "adding")
+minor = headline("Again", rows.cpu_twice, rows.cpu_library, "it", in_readme=False)
 @
 """
 
@@ -38,6 +39,9 @@ def test_names_reach_the_prose_and_the_readme_and_are_not_printed(named):
     assert "The size was 999." in page and "book.names" not in page
     assert "size = rows.size" in named.read("tangled/toy/toy.py")
     assert "| Doubling | 999 | 2.50× |" in readme and "old" not in readme
+    assert "Again" not in readme and "| Again | 999 | 2.50× |" in named.read(
+        "report.md"
+    )
     assert readme.startswith("Before.\n") and readme.endswith("-->\nAfter.\n")
 
     # The book follows the reader's machine; the README stays the reference's.

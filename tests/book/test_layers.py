@@ -170,7 +170,8 @@ def test_only_its_own_appendix_writes_a_shared_folder(name):
 def test_the_library_neither_prints_nor_exits_nor_calls_a_peer(folders):
     _, needed = symbols(*folders)
     names = {name for source, name in needed if top(source) == "parperf"}
-    banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv|blas|cub|cusparse|sieve_"
+    banned = r"printf|puts|write|perror|^_?exit|abort$|assert|getenv"
+    banned += "|blas|cub|cusparse|sieve_"
     assert "free" in names
     assert not [n for n in names if re.search(banned, n) and "__cxa" not in n]
 

@@ -61,12 +61,13 @@ class Subjects:
 
 @dataclass
 class Headline:
-    """A row of the README's table."""
+    """A row of the table of our speed beside the peers'."""
 
     problem: str
     ours: Row
     peer: Row
     against: str
+    in_readme: bool = True
 
 
 @dataclass

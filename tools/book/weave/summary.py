@@ -10,6 +10,7 @@ from book.weave import text
 from book.weave.document import Chapter, Figure, Heading, Paragraph, Table
 from book.weave.prose import BORROWED
 from book.weave.render import Renderer
+from book.weave.tables import headlines
 from book.weave.views import Rows
 
 
@@ -41,6 +42,16 @@ def scoreboard(renderer: Renderer) -> str:
     if any(row[0].endswith("*") for row in cells):
         caption += " A star marks results that are older than the code."
     return renderer.table(Table("scoreboard", header, cells, left=3), caption, "")
+
+
+def beside_the_peers(renderer: Renderer) -> list[str]:
+    every = [h for chapter in renderer.book.values() for h in chapter.headlines]
+    about = (
+        f"Each figure is from the machine {REFERENCE}, with ours and the peer in the "
+        "same run. Below 1× we lose. The spreads are ours and the peer's, and a gain "
+        "within them is a tie. A star marks a figure that is older than its code."
+    )
+    return ["## Beside the peers", about, headlines(every)] if every else []
 
 
 def opening(renderer: Renderer, chapter: Chapter) -> list[str]:
@@ -101,6 +112,7 @@ def summary(renderer: Renderer, machine: str, with_openings: bool = True) -> str
         "the fastest version we can write. These pages show where each one ends up.",
         scoreboard(renderer),
     ]
+    sections += beside_the_peers(renderer) if with_openings else []
     for chapter in renderer.book.values():
         if with_openings and chapter.number.isdigit():
             sections += opening(renderer, chapter)

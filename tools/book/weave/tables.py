@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, Iterable
 
 from book.weave import text
-from book.weave.document import Table
+from book.weave.document import Headline, Table
 from book.weave.views import Row, Rows, Value
 
 
@@ -43,6 +43,22 @@ def settings(row: Row, workers: str = "threads") -> str:
     parts = [f"{key} {value}" for key, value in row.params.items()]
     parts += [f"{row.workers} {workers}"] if row.workers > 1 else []
     return text.escape(", ".join(parts))
+
+
+def headlines(every: list[Headline]) -> str:
+    """As GitHub's Markdown, largest first."""
+    lines = [
+        "| Problem | Size | Our speed | Spreads | Against |",
+        "|---|---|--:|--:|---|",
+    ]
+    for h in sorted(every, key=lambda h: h.ours.seconds / h.peer.seconds):
+        ratio = text.times(h.peer.seconds / h.ours.seconds)
+        ratio += "\\*" if h.ours.stale else ""
+        spreads = f"{h.ours.spread}, {h.peer.spread}"
+        lines.append(
+            f"| {h.problem} | {h.ours.size} | {ratio} | {spreads} | {h.against} |"
+        )
+    return "\n".join(lines)
 
 
 def ladder(name: str, rows: Rows, workers: str = "threads") -> Table:
