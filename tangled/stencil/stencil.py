@@ -174,3 +174,4 @@ sizes_table = table(
     ["Side and steps", *(g.size for g in sizes.by("size"))],
     [("Speed", *(times(gain(g, "gpu_library")) for g in sizes.by("size")))],
 )
+gpu_table = ladder("gpu", gpu)

@@ -383,9 +383,7 @@ def test_a_t4_gives_out_shared_memory_in_units_of_256_bytes(write, tmp_path):
 def test_the_readmes_example_prints_what_it_shows(tmp_path):
     readme = (ROOT / "README.md").read_text()
     source = re.search(r"```cuda\n(.*?)```", readme, re.DOTALL)[1]
-    file, shown = re.search(
-        r"\$ build/gpusim (\S+)\n(.*?)```", readme, re.DOTALL
-    ).groups()
+    file, shown = re.search(r"\$ gpusim (\S+)\n(.*?)```", readme, re.DOTALL).groups()
     (tmp_path / file).write_text(source)
     assert run(GPUSIM, file, cwd=tmp_path, status=1).stderr.split() == shown.split()
 

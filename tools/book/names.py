@@ -26,7 +26,7 @@ from book.weave.document import (
 )
 from book.weave.models import fit_line
 from book.weave.plots import Measure, drawing
-from book.weave.tables import ladder, settings, table
+from book.weave.tables import ladder, legend, settings, table
 from book.weave.text import amount_of_bytes as in_bytes
 from book.weave.text import figures, percent, scientific, seconds, times
 from book.weave.views import NotMeasured, Row, Rows
@@ -47,6 +47,7 @@ __all__ = [
     "headline",
     "in_bytes",
     "ladder",
+    "legend",
     "log2",
     "part",
     "percent",

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from itertools import compress
 from typing import Any, Iterable
 
+from book.project import TANGLED, read_text
 from book.weave import text
 from book.weave.document import Headline, Table
 from book.weave.views import Row, Rows, Value
@@ -43,6 +45,15 @@ def settings(row: Row, workers: str = "threads") -> str:
     parts = [f"{key} {value}" for key, value in row.params.items()]
     parts += [f"{row.workers} {workers}"] if row.workers > 1 else []
     return text.escape(", ".join(parts))
+
+
+def legend(rows: Rows) -> Table:
+    """What each of these rungs does, in the words of its program's `rungs.def`."""
+    listing = read_text(TANGLED / rows.first.program / "rungs.def")
+    about = dict(re.findall(r'(?s)RUNG\((\w+),(?:(?!RUNG).)*?\.about = "(.*?)"', listing))
+    names = dict.fromkeys(row.rung for row in rows)
+    cells = [[f"`{name}`", text.escape(about.get(name, ""))] for name in names]
+    return table("rungs", None, ["Rung", "What it does"], cells, left=2)
 
 
 def headlines(every: list[Headline]) -> str:
