@@ -4,7 +4,8 @@ do for [r = 0:5] { do for [c = 0:9] {
     inside = r > 0 && r < 5 && c > 0 && c < 9
     eval box(c, -r, 1, 1, inside ? pale_blue : pale_orange)
     if (r < 3 && c < 3) {
-        set object circle at c + 0.5, 0.5 - r size (r == 1 && c == 1 ? 0.28 : 0.12) \
+        set object circle at c + 0.5, 0.5 - r size (r == 1 && c == 1 ? 0.28 : \
+            0.12) \
             fillcolor rgb blue front
     }
 } }

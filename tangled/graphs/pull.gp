@@ -7,10 +7,13 @@ do for [way = 0:1] {
     do for [i = 0:3] {
         eval dot(x + 3 * i, 5, blue)
         do for [j = 0:2] {
-            if (!way) { eval link(3 * i, 4.45, 1.05 + 3 * j + 0.3 * i, 0.6, blue) }
-            if (way && i) { set arrow from x + 3 * i, 4.45 to x + 1.5 + 3 * j, 0.55 \
+            if (!way) { eval link(3 * i, 4.45, 1.05 + 3 * j + 0.3 * i, 0.6, \
+                blue) }
+            if (way && i) { set arrow from x + 3 * i, 4.45 to x + 1.5 + 3 * \
+                j, 0.55 \
                 nohead linecolor rgb "#dddddd" back }
-            if (way && !i) { eval link(x + 1.5 + 3 * j, 0.55, x + 0.25 * j, 4.4, orange) }
+            if (way && !i) { eval link(x + 1.5 + 3 * j, 0.55, x + 0.25 * j, \
+                4.4, orange) }
         }
     }
     do for [j = 0:2] { eval dot(x + 1.5 + 3 * j, 0, "white") }

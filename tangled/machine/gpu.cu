@@ -76,7 +76,7 @@ __global__ void rally(uint32_t *count, uint32_t *turn, size_t steps)
         return;
     uint32_t me = blockIdx.x + threadIdx.x / 32; // 0 or 1
     for (uint32_t step = me; step < steps; step += 2) {
-        // wait until *turn is step, add to the count, and pass the turn
+        // wait for step, add to the count, and pass the turn
         cuda::atomic_ref<uint32_t, SCOPE> whose(*turn);
         while (whose.load(cuda::memory_order_acquire) != step)
             continue;

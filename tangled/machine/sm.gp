@@ -7,9 +7,11 @@ eval box(0, 0, 41, 14.6, "white")
 do for [q = 0:3] {
     x = 1 + 10 * q
     do for [w = 0:15] {
-        eval box(x + w * 9 / 16., 12.8, 9 / 16., 1, w == 3 + 2 * q ? orange : pale_orange)
+        eval box(x + w * 9 / 16., 12.8, 9 / 16., 1, w == 3 + 2 * q ? orange : \
+            pale_orange)
     }
-    eval link(x + (3.5 + 2 * q) * 9 / 16., 12.8, x + (3.5 + 2 * q) * 9 / 16., 11.6, orange)
+    eval link(x + (3.5 + 2 * q) * 9 / 16., 12.8, x + (3.5 + 2 * q) * 9 / 16., \
+        11.6, orange)
     eval part(x, 9.6, 9, 2, pale_grey, "scheduler")
     eval part(x, 7.2, 9, 2, pale_grey, "16,384 registers")
     eval part(x, 4.8, 9, 2, pale_blue, "32 lanes")

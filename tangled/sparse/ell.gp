@@ -9,7 +9,8 @@ slot(x, r, j, place) = box(x + 2 * j, -2 * r, 2, 2, \
 do for [r = 0:3] {
     set label sprintf("row %d", r) at -0.5, 1 - 2 * r right
     do for [j = 0:3] { eval slot(0, r, j, 4 * j + r) }
-    do for [j = 0:(r < 2 ? 1 : 3)] { eval slot(14, r, j, 4 * (r / 2) + 2 * j + r % 2) }
+    do for [j = 0:(r < 2 ? 1 : 3)] { eval slot(14, r, j, \
+        4 * (r / 2) + 2 * j + r % 2) }
 }
 set arrow from 13.3, -2 to 22.7, -2 nohead linewidth 2 front
 set label "slice 0" at 22.7, 0

@@ -12,7 +12,8 @@ do for [s = 0:11] {
         low = s < 4 ? s : 4; high = s > 8 ? s - 8 : 0
         set arrow from s - low, -low to s - high, -high nohead dashtype 2 \
             linecolor rgb grey front
-        set label sprintf("s = %d", s) at s - high + 0.15, -high + (s > 8 ? 0 : 0.75)
+        set label sprintf("s = %d", s) at s - high + 0.15, \
+            -high + (s > 8 ? 0 : 0.75)
     }
     down = "..||....|..|"[s + 1:s + 1] eq "|"
     set arrow from x, y to x + !down, y - down nohead linewidth 4 front \

@@ -1,5 +1,6 @@
 // Tangled from the chapter tensor-gemm; edit that.
-// A producer and a consumer, kept in step by mbarriers. Needs CUDA 12.0, and sm_90.
+// A producer and a consumer, kept in step by mbarriers.
+// Needs CUDA 12.0, and sm_90.
 #include "trying.cuh"
 
 static __device__ unsigned address(const void *shared)

@@ -5,8 +5,8 @@
 
 // A matrix in CSR. Row i has the entries from start[i] to before start[i + 1].
 // The starts rise from 0 to `entries`, and every column is from 0 to before
-// `columns`; the library cannot check this. A row's columns may be in any order,
-// and may repeat. No size may exceed 2^31 - 1.
+// `columns`; the library cannot check this. A row's columns may be in any
+// order, and may repeat. No size may exceed 2^31 - 1.
 typedef struct {
     size_t rows, columns, entries;
     const int32_t *start, *column;
