@@ -35,6 +35,14 @@ void fill_managed(struct job *job)
     memcpy(job->managed_x, job->x, bytes), fill_nan(job->managed_y, job->n);
 }
 
+static void touch_pages(const volatile float *array, size_t n)
+{
+    for (size_t i = 0; i < n; i += 4096 / sizeof(float)) {
+        float unused = array[i];
+        (void)unused;
+    }
+}
+
 static void prefetch(float *array, size_t bytes, enum device to)
 {
     int card = 0;
@@ -84,7 +92,7 @@ extern "C" void gpu_managed(struct job *job)
 {
     launch(job->managed_y, job->managed_x, job->n, job->k, NULL);
     CUDA(cudaDeviceSynchronize());
-    memcpy(job->y, job->managed_y, job->n * sizeof(float));
+    touch_pages(job->managed_y, job->n);
 }
 
 extern "C" void gpu_prefetched(struct job *job)
@@ -94,7 +102,7 @@ extern "C" void gpu_prefetched(struct job *job)
     launch(job->managed_y, job->managed_x, job->n, job->k, NULL);
     prefetch(job->managed_y, bytes, CPU);
     CUDA(cudaDeviceSynchronize());
-    memcpy(job->y, job->managed_y, bytes);
+    touch_pages(job->managed_y, job->n);
 }
 
 void pin_arrays(struct job *job, bool pin)

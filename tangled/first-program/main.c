@@ -2,6 +2,7 @@
 #include "first-program/job.h"
 #include "harness/gpu.h"
 #include <math.h>
+#include <string.h>
 
 enum kind { PAGEABLE, PINNED, RESIDENT, MANAGED };
 #define RUNG_LIST "first-program/rungs.def"
@@ -58,6 +59,13 @@ static void poison(struct job *job, const struct rung *rung)
         upload_inputs(job);
 }
 
+static struct verdict check(struct job *job, const struct rung *rung)
+{
+    if (rung->kind == MANAGED)
+        memcpy(job->y, job->managed_y, job->n * sizeof(float));
+    return compare_with_reference(job);
+}
+
 static void destroy(struct job *job)
 {
     set_pinned(job, false), set_managed(job, false);
@@ -83,6 +91,7 @@ int main(int argc, char **argv)
         .reference = reference,
         .bound = bound,
         .poison = poison,
+        .check = check,
         .destroy = destroy,
         .last_dimension = usual_terms,
     };

@@ -5,6 +5,7 @@ cell(x, y, ink, name) = box(x, y, 2, 2, ink) . \
 array values[4] = ["abc", "def", "g", "hij"]
 array columns[4] = ["2 5 8", "3 6 9", "4", "0 1 7"]
 array ink[4] = [pale_blue, pale_blue, pale_orange, "#cdebdd"]
+array stored[4] = ["2 5 8", "", "3", "−1 0 6"]
 x = 22
 do for [j = 1:3] {
     set label sprintf("step %d", j) at x, 2.9
@@ -13,7 +14,7 @@ do for [j = 1:3] {
         eval cell(2 * j - 2, 2 - 2 * r, ink[r], values[r][j:j])
         eval cell(2 * j + 5, 2 - 2 * r, ink[r], word(columns[r], j))
         eval cell(x, -0.5, ink[r], values[r][j:j]); x = x + 2
-        if (r != 2) { eval cell(c, -5, ink[r], word(columns[r], j)); c = c + 2 }
+        if (r != 2) { eval cell(c, -5, ink[r], word(stored[r], j)); c = c + 2 }
     } }
     x = x + 1
 }

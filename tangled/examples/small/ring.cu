@@ -8,15 +8,16 @@ constexpr size_t T = 16, R = 4, SIDE = T * R, STAGES = 3;
 __global__ void ring(float *c, const float *a, const float *b, size_t K,
                      size_t N)
 {
-    __shared__ __align__(16) float of_a[STAGES][SIDE][T], of_b[STAGES][T][SIDE];
+    __shared__ __align__(16) float slice_a[STAGES][SIDE][T],
+        slice_b[STAGES][T][SIDE];
     size_t t = threadIdx.x, y = t / T * R, x = t % T * R, steps = K / T;
     size_t i0 = blockIdx.y * SIDE, j0 = blockIdx.x * SIDE;
     auto start_copies = [&](size_t step) {
         size_t stage = step % STAGES, k0 = step * T, k = t % 4 * 4;
         if (step < steps) {
-            __pipeline_memcpy_async(&of_a[stage][t / 4][k],
+            __pipeline_memcpy_async(&slice_a[stage][t / 4][k],
                                     &a[(i0 + t / 4) * K + k0 + k], 16);
-            __pipeline_memcpy_async(&of_b[stage][t / T][x],
+            __pipeline_memcpy_async(&slice_b[stage][t / T][x],
                                     &b[(k0 + t / T) * N + j0 + x], 16);
         }
         __pipeline_commit(); // an empty group keeps the count right
@@ -30,7 +31,8 @@ __global__ void ring(float *c, const float *a, const float *b, size_t K,
         for (size_t k = 0, stage = step % STAGES; k < T; k++)
             for (size_t r = 0; r < R; r++)
                 for (size_t s = 0; s < R; s++)
-                    acc[r][s] += of_a[stage][y + r][k] * of_b[stage][k][x + s];
+                    acc[r][s] +=
+                        slice_a[stage][y + r][k] * slice_b[stage][k][x + s];
     }
     for (size_t r = 0; r < R; r++)
         for (size_t s = 0; s < R; s++)

@@ -2,8 +2,14 @@
 #include "parperf/core/block_sum.cuh"
 #include "parperf/spmv/plan.cuh"
 
+#if __CUDA_ARCH__ == 750
+#define RESIDENT 1024 // threads on an SM, for which to leave registers
+#else
+#define RESIDENT 1536
+#endif
+
 constexpr int THREADS = 256;
-template <typename T> constexpr int BATCH = sizeof(T) == 8 ? 4 : 8;
+template <typename T> constexpr int BATCH = sizeof(T) == 8 ? 4 : 5;
 
 template <typename T, typename Column>
 __device__ T multiply_slice(const T *value, const Column *column, const T *x,
@@ -55,7 +61,7 @@ __device__ T multiply_slice(const T *value, const Column *column, const T *x,
 }
 
 template <typename T>
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, RESIDENT / THREADS)
     multiply_slices(product<T> p, plan<T> plan)
 {
     size_t row = (size_t)blockIdx.x * THREADS + threadIdx.x, warp = row / 32;
