@@ -46,7 +46,8 @@ static void try_values(const pattern &p, pp_sparse a, bool whole,
     odd_work work(pp_spmv_work(a.rows, a.entries), stream);
     pp_gpu pooled = {stream, nullptr, 0};
     a.value = values.data, a.doubles = sizeof(T) == 8;
-    on_gpu<char> plan(std::vector<char>(pp_spmv_plan_bytes(&a), -1), 16, stream);
+    on_gpu<char> plan(std::vector<char>(pp_spmv_plan_bytes(&a), -1), 16,
+                      stream);
     auto multiply = [&](const void *with, const pp_gpu *gpu) {
         on_gpu<T> ys(y, 1, stream);
         a.plan = with;
@@ -54,9 +55,11 @@ static void try_values(const pattern &p, pp_sparse a, bool whole,
         return ys.fetch();
     };
     SUCCEEDS(pp_spmv_plan(&pooled, &a, plan.data));
-    std::vector<T> answers[] = {multiply(plan.data, &work.gpu), multiply(nullptr, &work.gpu)};
+    std::vector<T> answers[] = {multiply(plan.data, &work.gpu),
+                                multiply(nullptr, &work.gpu)};
     SUCCEEDS(pp_spmv_plan(&pooled, &a, plan.data));
-    EXPECT(multiply(plan.data, &pooled) == answers[0], "a new plan changed the bits");
+    EXPECT(multiply(plan.data, &pooled) == answers[0],
+           "a new plan changed the bits");
     EXPECT(multiply(nullptr, &pooled) == answers[1], "the bits changed");
     for (size_t i = 0; i < a.rows; i++) {
         long double due = 0, size = 0;
@@ -66,8 +69,8 @@ static void try_values(const pattern &p, pp_sparse a, bool whole,
         }
         double bound = whole ? 0 : (a.doubles ? 0x1p-46 : 0x1p-17) * size;
         for (const std::vector<T> &answer : answers)
-            EXPECT(fabsl(answer[i] - (due + 5 * beta)) <= bound, "row %zu of %zu",
-               i, a.rows);
+            EXPECT(fabsl(answer[i] - (due + 5 * beta)) <= bound,
+                   "row %zu of %zu", i, a.rows);
     }
 }
 
@@ -90,21 +93,31 @@ static std::vector<pattern> patterns()
         made(1, 7, always(2047), anywhere), // its path just fills a tile
         made(2, 7, always(2048), anywhere),
         made(3000, 150000, always(1), band),
-        made(70, 150000, [](size_t i) { return 127 + i / 20; }, band),
+        made(
+            70, 150000, [](size_t i) { return 127 + i / 20; }, band),
         made(700, 150000, always(3), band),
-        made(700, 150000, always(3), [](size_t i, size_t k) { return 2 * i + k; }),
-        made(700, 999, always(3), [](size_t i, size_t k) { return 900 - i + k; }),
+        made(700, 150000, always(3),
+             [](size_t i, size_t k) { return 2 * i + k; }),
+        made(700, 999, always(3),
+             [](size_t i, size_t k) { return 900 - i + k; }),
         made(90, 100000, always(50),
              [](size_t i, size_t k) { return anywhere(i / 3, k); }),
         // The widest short columns, and one more.
-        made(9, 65536, always(2), [](size_t i, size_t k) { return i % 2 * k * 65535; }),
-        made(9, 65537, always(2), [](size_t i, size_t k) { return i % 2 * k * 65536; }),
+        made(9, 65536, always(2),
+             [](size_t i, size_t k) { return i % 2 * k * 65535; }),
+        made(9, 65537, always(2),
+             [](size_t i, size_t k) { return i % 2 * k * 65536; }),
         // A late leader with column 0, after rows that add 1.
-        made(64, 65536, always(2), [](size_t i, size_t k) { return i % 30 + k * 65500; }),
+        made(64, 65536, always(2),
+             [](size_t i, size_t k) { return i % 30 + k * 65500; }),
         // Long rows among many empty ones.
-        made(900, 5000, [](size_t i) { return i % 400 < 3 ? 200 : 0; }, band),
-        made(800, 100000, [](size_t i) { return i % 97 ? i % 4 : i; }, anywhere),
-        made(40, 100, [](size_t i) { return i == 17 ? 70000 : i % 2; }, anywhere),
+        made(
+            900, 5000, [](size_t i) { return i % 400 < 3 ? 200 : 0; }, band),
+        made(
+            800, 100000, [](size_t i) { return i % 97 ? i % 4 : i; }, anywhere),
+        made(
+            40, 100, [](size_t i) { return i == 17 ? 70000 : i % 2; },
+            anywhere),
     };
 }
 
@@ -132,11 +145,14 @@ static void try_refusals()
              with([&](pp_sparse &b) { b.plan = (char *)space.data + 8; }),
          })
         EXPECT(status == PP_BAD_ARGUMENT, "a bad call gave %d", status);
-    EXPECT(pp_spmv(&cramped, &a, 1, x.data, 0, y.data) == PP_SMALL_WORK, "a byte");
+    EXPECT(pp_spmv(&cramped, &a, 1, x.data, 0, y.data) == PP_SMALL_WORK,
+           "a byte");
     SUCCEEDS(with([](pp_sparse &b) { b = {}; }));
-    EXPECT(y.fetch() == std::vector<double>({7, 7}), "a refusal wrote something");
+    EXPECT(y.fetch() == std::vector<double>({7, 7}),
+           "a refusal wrote something");
     SUCCEEDS(pp_spmv(nullptr, &a, 1, x.data, 0, y.data));
-    EXPECT(y.fetch() == std::vector<double>({INFINITY, 2}), "an infinity spread");
+    EXPECT(y.fetch() == std::vector<double>({INFINITY, 2}),
+           "an infinity spread");
 }
 
 int main(int argc, char **argv)
@@ -147,9 +163,10 @@ int main(int argc, char **argv)
             try_pattern(all[i], stream);
     });
     if (large_wanted(argc, argv))
-        try_pattern(made(1000003, 1000003,
-                         [](size_t i) { return i % 500000 ? i % 20 : 900000; },
-                         anywhere),
+        try_pattern(made(
+                        1000003, 1000003,
+                        [](size_t i) { return i % 500000 ? i % 20 : 900000; },
+                        anywhere),
                     nullptr);
     try_refusals();
     puts("ok");

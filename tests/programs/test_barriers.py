@@ -25,7 +25,8 @@ TANGLED = ROOT / "tangled"
 BARRIERS = {
     origin.partition("chapters/")[2]: path
     for path in files_under(TANGLED)
-    if path.suffix in (".cu", ".cuh", ".h") and path.relative_to(TANGLED).parts[0] != "examples"
+    if path.suffix in (".cu", ".cuh", ".h")
+    and path.relative_to(TANGLED).parts[0] != "examples"
     if HAS_HOPPER or not path.name.endswith("hopper.cu")
     for text, origin in zip(
         path.read_text().split("\n"), origins_beside(path).read_text().split("\n")

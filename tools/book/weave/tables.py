@@ -50,7 +50,9 @@ def settings(row: Row, workers: str = "threads") -> str:
 def legend(rows: Rows) -> Table:
     """What each of these rungs does, in the words of its program's `rungs.def`."""
     listing = read_text(TANGLED / rows.first.program / "rungs.def")
-    about = dict(re.findall(r'(?s)RUNG\((\w+),(?:(?!RUNG).)*?\.about = "(.*?)"', listing))
+    about = dict(
+        re.findall(r'(?s)RUNG\((\w+),(?:(?!RUNG).)*?\.about = "(.*?)"', listing)
+    )
     names = dict.fromkeys(row.rung for row in rows)
     cells = [[f"`{name}`", text.escape(about.get(name, ""))] for name in names]
     return table("rungs", None, ["Rung", "What it does"], cells, left=2)
