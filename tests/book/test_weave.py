@@ -119,6 +119,24 @@ def test_a_new_chapter_needs_only_local_results(toy):
     assert "at size 7" in toy.read(PAGE)
 
 
+@pytest.mark.parametrize("seconds, status", [("0.6", 0), ("0.65", 2)])
+def test_two_experiments_that_time_the_same_thing_must_agree(toy, seconds, status):
+    def record(time):
+        times = dict(seconds=time, seconds_low=time, seconds_high=time)
+        set_results(toy, "h100", samples="5", **times)
+
+    toy.replace(TOY, "[ladder]", "[again]\nsame = ladder\n\n[ladder]")
+    ladder = toy.root / "data/results/h100/toy/ladder.csv"
+    original = ladder.read_text()
+    record(seconds)
+    ladder.rename(ladder.with_name("again.csv"))
+    ladder.write_text(original)
+    record("0.5")
+    said = toy.make("figures", status=status).stderr
+    expected = "650 ms in toy/again, but 500 ms in toy/ladder"
+    assert (expected in " ".join(said.split())) == bool(status)
+
+
 def test_a_machine_with_no_results_is_refused(toy):
     assert "no results" in toy.make("report", "MACHINE=typo", status=2).stderr
 

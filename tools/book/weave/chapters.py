@@ -12,6 +12,7 @@ from typing import Iterator
 from book.project import BookError, chapter_files
 from book.tangle import noweb
 from book.tangle.source import place
+from book.weave.agreement import check_agreement
 from book.weave.document import Answer, Chapter, Chunk, Exercise, Heading
 from book.weave.prose import Weaver, drop_dead_links
 
@@ -81,6 +82,7 @@ def weave_chapter(name: str, path: Path, machine: str) -> Chapter:
     if long := noweb.long_lines(codes):
         places = ", ".join(place(path, line) for line in long)
         raise BookError(f"{places}: over {noweb.COLUMNS} columns, so off the page")
+    check_agreement(name)
     chunks = link_chunks(chapter, codes)
     weaver = Weaver(chapter, machine)
     for code in python:
