@@ -8,15 +8,15 @@ do for [k = 0:7] { set label "abcdefgh"[k + 1:k + 1] at k + 0.5, 0.35 center }
 x = 0; y = 0
 do for [s = 0:11] {
     if (s % 3 == 0 && s > 0) {
-        set object circle at x, y size 0.1 fillcolor rgb "black" front
+        set object circle at x, y size 0.1 front fillcolor rgb "black"
         low = s < 4 ? s : 4; high = s > 8 ? s - 8 : 0
-        set arrow from s - low, -low to s - high, -high nohead dashtype 2 \
-            linecolor rgb grey front
+        set arrow from s - low, -low to s - high, -high nohead front \
+            linecolor rgb grey dashtype 2
         set label sprintf("s = %d", s) at s - high + 0.15, \
             -high + (s > 8 ? 0 : 0.75)
     }
     down = "..||....|..|"[s + 1:s + 1] eq "|"
-    set arrow from x, y to x + !down, y - down nohead linewidth 4 front \
+    set arrow from x, y to x + !down, y - down nohead front linewidth 4 \
         linecolor rgb (s / 3 % 2 ? orange : blue)
     x = x + !down; y = y - down
 }

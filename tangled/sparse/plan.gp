@@ -5,7 +5,7 @@ cell(x, y, ink, name) = box(x, y, 2, 2, ink) . \
 array values[4] = ["abc", "def", "g", "hij"]
 array columns[4] = ["2 5 8", "3 6 9", "4", "0 1 7"]
 array ink[4] = [pale_blue, pale_blue, pale_orange, "#cdebdd"]
-array stored[4] = ["2 5 8", "", "3", "−1 0 6"]
+array stored[4] = ["2 5 8", "", "3", "-1 0 6"]
 x = 22
 do for [j = 1:3] {
     set label sprintf("step %d", j) at x, 2.9
