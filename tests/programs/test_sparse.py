@@ -153,7 +153,7 @@ def entries_of(path):
 
 
 @both_builds
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SAMPLES, ids=[path.stem for path in SAMPLES])
 def test_a_public_matrix(tmp_path, build, path):
     m, n, entries = entries_of(path)
     x, due = [math.sin(j + 1) for j in range(n)], [0.0] * m
@@ -178,7 +178,7 @@ def test_edges_go_both_ways_and_an_island_is_not_reached(tmp_path, build):
 
 
 @both_builds
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SAMPLES, ids=[path.stem for path in SAMPLES])
 def test_a_public_graph(tmp_path, build, path):
     m, n, entries = entries_of(path)
     if m != n:
