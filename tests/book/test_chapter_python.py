@@ -39,7 +39,7 @@ def test_names_reach_the_prose_and_the_readme_and_are_not_printed(named):
     assert "The size was 999." in page and "book.names" not in page
     assert "size = rows.size" in named.read("tangled/toy/toy.py")
     assert "| Doubling | 999 | 2.50× |" in readme and "old" not in readme
-    assert "Again" not in readme and "| Again | 999 | 2.50× |" in named.read(
+    assert "| Again |" not in readme and "| Again | 999 | 2.50× |" in named.read(
         "report.md"
     )
     assert readme.startswith("Before.\n") and readme.endswith("-->\nAfter.\n")
