@@ -95,6 +95,14 @@ static uint64_t take_clusters(struct pool *p, uint64_t wanted, uint64_t *first)
     return count;
 }
 
+static void pause_if_all_stuck(struct pool *p)
+{
+    uint64_t resident = p->started - p->finished;
+    bool full = p->started == p->clusters || (p->room && resident >= p->room);
+    if (full && resident && p->stuck == resident && p->stuck_at == p->progress)
+        p->paused = p->proved == resident ? STUCK : IDLE;
+}
+
 static void note_stuck(struct cluster *c, uint64_t progress)
 {
     struct pool *p = c->worker->launch->pool;
@@ -103,10 +111,15 @@ static void note_stuck(struct cluster *c, uint64_t progress)
         p->stuck_at = progress, p->stuck = p->proved = 0;
     if (progress == p->stuck_at)
         p->stuck++, p->proved += c->watch.proved;
-    uint64_t resident = p->started - p->finished;
-    bool full = p->started == p->clusters || (p->room && resident >= p->room);
-    if (full && p->stuck == resident && progress == p->progress)
-        p->paused = p->proved == resident ? STUCK : IDLE;
+    pause_if_all_stuck(p);
+    pthread_mutex_unlock(&p->lock);
+}
+
+static void note_finished(struct pool *p, uint64_t clusters)
+{
+    pthread_mutex_lock(&p->lock);
+    p->finished += clusters;
+    pause_if_all_stuck(p);
     pthread_mutex_unlock(&p->lock);
 }
 
@@ -186,7 +199,8 @@ static void run_clusters(void *worker)
         if (more && me->clusters && !p->room && p->started < p->clusters)
             ask_for_room(l);
         if (more && !taken) {
-            p->finished += done;
+            if (done)
+                note_finished(p, done);
             done = 0;
             taken = take_clusters(p, waits || me->clusters ? 1 : BATCH, &next);
         }
@@ -211,7 +225,7 @@ static void run_clusters(void *worker)
         if (!p->hired)
             hire_if_slow(l);
     }
-    p->finished += done;
+    note_finished(p, done);
 }
 
 static void *work(void *worker)
