@@ -2,7 +2,7 @@
 
 import pytest
 from book.tangle.source import Source
-from conftest import BUILD, Project, complaint, rows, run
+from conftest import BUILD, CHAPTERS, ROOT, Project, complaint, rows, run
 
 
 def checked(program, *arguments, folder="bin"):
@@ -85,31 +85,31 @@ def project(tmp_path_factory):
     "chapter, old, new",
     [
         (
-            "05-dependence",
+            "dependence",
             "A[k] = sqrtf(A[k - 1] * i * k);\n        for",
             "A[k] = sqrtf(A[k - 1] * (i * k));\n        for",
         ),
-        ("06-operators", "accum += a[e] * a[e];", "accum += a[e] * a[e] * 1.00001F;"),
+        ("operators", "accum += a[e] * a[e];", "accum += a[e] * a[e] * 1.00001F;"),
         (
-            "09-coalescing",
+            "coalescing",
             "sqrtf(accum) + at[e] * at[e];",
             "sqrtf(accum) * 1.000001F + at[e] * at[e];",
         ),
         (
-            "12-histogram",
+            "histogram",
             "if (job->ind[i] - first < count) {\n#",
             "if (job->ind[i] - first < count && i != 20000 && i != 20001) {\n#",
         ),
         (
-            "19-masked-matmul",
+            "masked-matmul",
             "sums[t] += ab * (float)(h.x[i * h.n + q] != 0);",
             "sums[t] += ab * (float)(h.x[i * h.n + q] & 1);",
         ),
     ],
 )
 def test_a_slight_fault_fails_the_check(project, chapter, old, new):
-    program = f"build/bin/{chapter[3:]}"
-    files = Source(project.root / f"chapters/{chapter}.nw").files
+    program = f"build/bin/{chapter}"
+    files = Source(project.root / CHAPTERS[chapter].relative_to(ROOT)).files
     project.replace(next(x for x in files if old in x.read_text()), old, new)
     project.make(program)
     assert "is wrong" in run(project.root / program, "--check", status=1).stderr
