@@ -26,9 +26,9 @@ amdahl_limit = times(1 / (1 - share))
 the_kernel_is_small = claim(share < 0.25)
 rated_copy = seconds(4 * n / 64e9)
 pinned_over_pageable = times(gpu.gpu_pinned.rate / gpu.gpu_pageable.rate)
-steps = gpu.gpu_up.seconds + gpu.gpu_kernel.seconds + gpu.gpu_down.seconds
-sum_of_steps = seconds(steps)
-steps_add_up = claim(0.9 < gpu.gpu_pinned.seconds / steps < 1.1)
+three = gpu.gpu_up.seconds + gpu.gpu_kernel.seconds + gpu.gpu_down.seconds
+sum_of_steps = seconds(three)
+steps_add_up = claim(0.9 < gpu.gpu_pinned.seconds / three < 1.1)
 pinning_pays = claim(gpu.gpu_pinned.rate > 1.5 * gpu.gpu_pageable.rate)
 
 # Streams
