@@ -12,6 +12,11 @@ BUILD ?= build
 PYTHON ?= python3
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
+# make has a LINT of its own, which names a program.
+ifeq ($(origin LINT),default)
+LINT = 0
+endif
+
 # Settings reach the tools through the environment, never through a command
 # line, so the shell cannot mistake them for code.
 export MACHINE BUILD PYTHON ONLY FULL AGAIN FORCE HOSTFILE CUDA LINT FUTHARK

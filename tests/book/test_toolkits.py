@@ -85,6 +85,13 @@ def test_setup_fetches_an_nvcc_if_the_systems_compiles_nothing(book, glibc, rele
     assert "cuda-version" not in script(book, "setup").stdout
 
 
+@pytest.mark.parametrize("given, due", [([], "0"), (["LINT=1"], "1")])
+def test_setup_installs_the_linters_only_when_asked(tmp_path, given, due):
+    Project(tmp_path).write("tools/setup.sh", 'echo "${LINT:-0}"\n')
+    done = run("make", "-f", ROOT / "build.mk", "setup", *given, cwd=tmp_path)
+    assert done.stdout.strip() == due
+
+
 def test_setup_says_when_no_toolkit_will_do(book):
     assert "need 7.5" in script(book, "setup", CUDA="1", CARD="6.1").stderr
     assert "418 is too old" in script(book, "setup", 2, CUDA="1", DRIVER="418").stderr
