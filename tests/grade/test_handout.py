@@ -6,13 +6,23 @@ from pathlib import Path
 
 import pytest
 from book.grade.exercise import books_answer, exercise_names, holes_of
-from conftest import ROOT, Project, run
+from conftest import NVCC, ROOT, Project, run
+
+
+def pack(book, *settings, **options):
+    given = ["ONLY=transpose,primes,n-body", "PYTHONPATH=tools", *settings]
+    command = ["env", *given, "python3", "-B", "-m", "book", "handout"]
+    return run(*command, cwd=book.root, **options)
+
+
+def test_none_is_made_that_could_not_judge_technique(book, tmp_path):
+    done = pack(book, "NVCC=/no/nvcc", f"BUILD={tmp_path}", status=2)
+    assert "needs the simulator" in done.stderr
 
 
 @pytest.fixture(scope="module")
 def handout(book, tmp_path_factory):
-    settings = {"ONLY": "transpose,primes,n-body", "PYTHONPATH": "tools"}
-    run("python3", "-B", "-m", "book", "handout", cwd=book.root, env=settings)
+    pack(book, *NVCC)
     project, folder = Project.__new__(Project), tmp_path_factory.mktemp("student")
     with tarfile.open(book.root / "build/handout.tar.gz") as archive:
         archive.extractall(folder)

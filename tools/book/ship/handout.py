@@ -92,16 +92,21 @@ def facts_of(name: str, hole: Hole, grader: Grader | None) -> dict[str, Any]:
     """What grading a hole would have learnt from the book's answer."""
     runs = [["--count", *words] for _, words in hole.counts]
     runs += [["--profile", *hole.estimate]] if hole.estimate and hole.time else []
+    counted = grader if "gpu_" in hole.rungs else None
+    if counted and runs and not counted.shop.can_simulate:
+        raise BookError(
+            f"counting {name}'s answers needs the simulator; run make setup"
+        )
     wanted = ["kernel", "line", "size", "launches", "estimated_seconds"]
     wanted += [counter for counters, _ in hole.counts for counter in counters]
     rows = {
         answerless.key_of(words): [
             {column: row.get(column, "") for column in wanted}
-            for row in grader.books_rows(SIMULATED, hole, *words)
+            for row in counted.books_rows(SIMULATED, hole, *words)
             if not row.get("line")
         ]
         for words in runs
-        if grader and grader.shop.can_simulate and "gpu_" in hole.rungs
+        if counted
     }
     clauses = directives.wanted_by(books_answer(name, hole)) if hole.clauses else []
     return {
