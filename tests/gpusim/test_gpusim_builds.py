@@ -2,12 +2,10 @@
 
 import shutil
 import sys
-from pathlib import Path
-
 import pytest
 from conftest import GPUSIM, ROOT, configured, run
 
-INCLUDE = Path(configured("SIM_INCLUDE").strip("'"))
+INCLUDE = ROOT / configured("SIM_INCLUDE")
 RACE = """__global__ void add(int *x) { *x += threadIdx.x; }
 int main(int argc, char **) {
     int *x;

@@ -7,6 +7,7 @@ from collections import deque
 from pathlib import Path
 
 import pytest
+from book.run.mpi import on_this_host
 from conftest import BUILD, complaint, configured, rows, run
 
 SAMPLES = sorted(
@@ -205,8 +206,8 @@ def test_a_public_graph(tmp_path, build, path):
 def test_the_solver_takes_as_many_iterations_on_several_ranks(ranks):
     how = ["--rung", "cpu_cg,cpu_cg_ranks", "--matrix", "poisson", "--check", "--csv"]
     command = [BUILD / "bin/sparse", *how, "--size", "1,45,845"]
-    crowded = {"OMPI_MCA_rmaps_base_oversubscribe": "1", "OMP_NUM_THREADS": "1"}
-    found = rows(run(configured("MPIRUN"), "-n", ranks, *command, env=crowded))
+    launcher = [*on_this_host(configured("MPIRUN")), "-n", ranks]
+    found = rows(run(*launcher, *command, env={"OMP_NUM_THREADS": "1"}))
     assert [row["verdict"] for row in found] == ["ok"] * 6
     counts = [int(row["notes"].partition("iterations=")[2]) for row in found]
     assert all(abs(a - b) <= 1 for a, b in zip(counts[::2], counts[1::2]))
