@@ -71,7 +71,7 @@ int main()
 {
     std::vector<uint32_t> numbers(N);
     for (size_t i = 0; i < N; i++)
-        numbers[i] = i * 2654435761U >> 12;
+        numbers[i] = (uint32_t)(i * 2654435761U) >> 12; // below N
     on_gpu<float> floats(random_floats(N, 1), 0),
         ones(std::vector<float>(N, 1), 0);
     on_gpu<uint32_t> integers(numbers, 0);
