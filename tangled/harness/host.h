@@ -9,3 +9,4 @@ double host_free_bytes(void);
 double host_unmapped_bytes(void); // what ulimit leaves; usually infinite
 size_t host_cache_bytes(void);
 void host_evict(void);
+void host_wait_until_idle(void); // for a second at the most

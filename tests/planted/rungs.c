@@ -1,8 +1,11 @@
-// Products that are wrong in one way each, and two that are right.
+// Products that are wrong in one way each, and a few that are right.
 #include "matmul/product.h"
 #include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 static float same(float x)
 {
@@ -106,4 +109,30 @@ void helper(struct job *job)
     static int calls;
     right(job);
     claim_seconds(reported[calls++ % 6]);
+}
+
+static atomic_int spinning;
+
+static void *spin(void *unused)
+{
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 10;)
+        continue;
+    spinning--;
+    return unused;
+}
+
+// Like OpenBLAS, it leaves a thread spinning when it returns.
+void spinning_peer(struct job *job)
+{
+    pthread_t thread;
+    right(job);
+    spinning++;
+    pthread_create(&thread, NULL, spin, NULL);
+    pthread_detach(thread);
+}
+
+void right_if_alone(struct job *job)
+{
+    if (!spinning)
+        right(job);
 }

@@ -42,6 +42,13 @@ def test_tf32_fails_where_the_worst_case_bound_would_pass_it(programs, n):
     assert "less accurate than FP32" in done.stderr
 
 
+def test_no_rung_is_timed_while_a_peers_threads_spin(programs):
+    # On a crowded machine a thread that gets no core can be taken for a sleeping one.
+    both = "spinning_peer,right_if_alone"
+    tries = (planted(programs, both, "8x8x8", status=None) for _ in range(3))
+    assert any(done.returncode == 0 for done in tries)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_right_rung_never_fails_by_chance(programs, seed):
     sizes = "1x1x1,1x2x1,1x50000x1,20000x16x1,20000x2x3,9x500x9"

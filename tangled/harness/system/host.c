@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 // What follows `key` on the first line that starts with it, or NULL.
@@ -84,4 +85,14 @@ void host_evict(void)
 #pragma omp parallel for
     for (size_t i = 0; i < bytes; i += 64)
         (void)((volatile char *)buffer)[i];
+}
+
+void host_wait_until_idle(void)
+{
+    for (int naps = 0; naps < 50; naps++) {
+        clock_t before = clock();
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        if (clock() - before < CLOCKS_PER_SEC / 1000)
+            return;
+    }
 }

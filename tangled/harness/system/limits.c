@@ -5,6 +5,7 @@
 #include "harness/team.h"
 #include <math.h>
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,8 +30,14 @@ static void start_again(int argc, char **argv, char **environment)
 {
     static char alone[] = "OPENBLAS_NUM_THREADS=1";
     size_t count = 0;
-    if (!argc || !openblas_get_config || isinf(host_unmapped_bytes()) ||
-        (*environment && strcmp(*environment, alone) == 0))
+    if (!argc || !openblas_get_config || isinf(host_unmapped_bytes()))
+        return;
+    if (host_unmapped_bytes() < 150e6) {
+        fputs("error: ulimit leaves OpenBLAS too few addresses to start\n",
+              stderr);
+        _exit(BAD_INPUT);
+    }
+    if (*environment && strcmp(*environment, alone) == 0)
         return;
     while (environment[count])
         count++;

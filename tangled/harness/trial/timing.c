@@ -19,7 +19,15 @@ static void prepare(const struct rung *rung)
         gpu_get_ready(!options.warm);
         return;
     }
-    if (!options.warm && !options.one_answer)
+    static const struct rung *last;
+    bool cold = !options.warm && !options.one_answer;
+    if (last && last->role == PEER && last->threaded &&
+        (cold || last != rung)) {
+        omp_pause_resource_all(omp_pause_soft);
+        host_wait_until_idle();
+    }
+    last = rung;
+    if (cold)
         host_evict();
     if (!rung->threaded || rung->role == PEER)
         omp_pause_resource_all(omp_pause_soft);
