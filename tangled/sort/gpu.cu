@@ -120,13 +120,29 @@ void gpu_ballots(struct job *job) { with_a_table(job, staged<true>); }
 }
 // clang-format on
 
+template <int KIB> static void with_tile(pp_call *call, const sorting &s)
+{
+    int window = knob("window");
+    if (window == 4)
+        sort_in_sweeps<no_value, uint64_t, KIB, 4>(call, s);
+    else if (window == 1)
+        sort_in_sweeps<no_value, uint64_t, KIB, 1>(call, s);
+    else
+        skip_rung("it is compiled for windows of 1 and 4");
+}
+
 extern "C" void gpu_one_sweep(struct job *job)
 {
     pp_gpu gpu = gpu_with_work(pp_sort_work(job->n, 0));
     pp_call call = pp_begin(&gpu);
     sorting s = {};
     s.n = job->n, s.keys = job->gpu_keys, s.sorted = job->gpu_sorted;
-    sort_in_sweeps<no_value, uint64_t, 48>(&call, s);
+    if (knob("kib") == 48)
+        with_tile<48>(&call, s);
+    else if (knob("kib") == 30)
+        with_tile<30>(&call, s);
+    else
+        skip_rung("it is compiled for tiles of 30 and 48 KiB");
     require_success(pp_end(&call));
 }
 

@@ -1,5 +1,6 @@
 # Tangled from the chapter sort; edit that.
 from book.names import (
+    Row,
     Rows,
     bars,
     claim,
@@ -53,6 +54,83 @@ sweep_saves = percent(1 - gpu.gpu_one_sweep.seconds / gpu.gpu_ballots.seconds)
 sweep_pays = claim(gpu.gpu_one_sweep.rate > gpu.gpu_ballots.rate)
 sweep_of_ceiling = percent(gpu.gpu_one_sweep.rate / gpu.gpu_copies.rate)
 ladder_table = ladder("gpu", gpu)
+
+# Why is CUB slower?
+stalls = results("stalls")
+ours = stalls.where(kernel="sweep").first
+theirs = stalls.where(kernel="DeviceRadixSortOnesweepKernel").first
+profiled_n = ours.dims[0]
+WAITS = {
+    "barrier": "Waiting at a barrier",
+    "long_scoreboard": "For a load from global memory",
+    "short_scoreboard": "For a load from shared memory",
+    "wait": "For an instruction of fixed latency",
+}
+
+
+def stall(row: Row, reason: str) -> float:
+    return float(getattr(row, f"stall_{reason}"))
+
+
+def profile_of(row: Row) -> list[str]:
+    return [
+        f"{row.warp_instructions / 1e6:.0f}",
+        f"{(row.load_sectors + row.store_sectors) / 1e6:.0f}",
+        percent(row.issue_active),
+        *(f"{stall(row, reason):.2f}" for reason in WAITS),
+    ]
+
+
+stalls_table = table(
+    "stalls",
+    stalls,
+    ["Quantity", "`gpu_library`", "CUB"],
+    list(
+        zip(
+            [
+                "Instructions, in millions",
+                "Sectors, in millions",
+                "Cycles in which a scheduler issues",
+                *WAITS.values(),
+            ],
+            profile_of(ours),
+            profile_of(theirs),
+        )
+    ),
+)
+work = theirs.warp_instructions / ours.warp_instructions
+pace = ours.issue_active / theirs.issue_active
+more_instructions = times(work)
+busier = times(pace)
+predicted_lead = times(work * pace)
+waiting_explains_it = claim(work < 1.1 and abs(work * pace / lead(gpu) - 1) < 0.1)
+barriers_grow_most = claim(
+    max(WAITS, key=lambda why: stall(theirs, why) - stall(ours, why)) == "barrier"
+)
+ablation = results("ablation")
+
+
+def ablated(kib: int, window: int) -> float:
+    return ablation.where(kib=kib, window=window).first.seconds
+
+
+ablation_table = table(
+    "ablation",
+    ablation,
+    ["Sort", "Keys in a tile", "Words loaded at once", "Time"],
+    [
+        *(
+            ("Ours", f"{256 * r.kib:,}", r.window, r.seconds)
+            for r in ablation.where(rung="gpu_one_sweep")
+        ),
+        ("CUB", "7,680", 1, ablation.gpu_cub.seconds),
+    ],
+)
+share = (ablated(30, 1) - ablated(48, 4)) / (ablation.gpu_cub.seconds - ablated(48, 4))
+explained = percent(share)
+ablation_explains_some = claim(
+    0.2 < share < 0.7 and ablated(30, 4) > ablated(48, 1) > ablated(48, 4)
+)
 
 # Other keys, and pairs
 kinds = results("keys")

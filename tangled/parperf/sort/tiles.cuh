@@ -175,14 +175,14 @@ static __global__ void find_starts(unsigned long long *totals, bool has_sign,
     *mine = scan_block(*mine, &all) - *mine;
 }
 
-template <typename Word>
+template <int WINDOW, typename Word>
 __device__ Word keys_before(const volatile Word *column, ptrdiff_t tile)
 {
     for (Word before = 0;;) {
-        Word words[4];
-        for (int i = 0; i < 4; i++)
+        Word words[WINDOW];
+        for (int i = 0; i < WINDOW; i++)
             words[i] = tile > i ? column[(tile - 1 - i) * DIGITS] : +ALL<Word>;
-        for (int i = 0; i < 4 && words[i]; i++, tile--) {
+        for (int i = 0; i < WINDOW && words[i]; i++, tile--) {
             before += words[i] & (OWN<Word> - 1);
             if (words[i] >= ALL<Word>)
                 return before;
@@ -190,7 +190,7 @@ __device__ Word keys_before(const volatile Word *column, ptrdiff_t tile)
     }
 }
 
-template <typename Value, typename Word, int KIB>
+template <typename Value, typename Word, int KIB, int WINDOW>
 static __global__ __launch_bounds__(DIGITS, KIB > 48 ? 2 : 3) void sweep(
     pass<Value> p, const unsigned long long *starts, Word *status)
 {
@@ -198,17 +198,17 @@ static __global__ __launch_bounds__(DIGITS, KIB > 48 ? 2 : 3) void sweep(
     volatile Word *column = status + threadIdx.x, *own = column + tile * DIGITS;
     auto publish = [=](uint32_t count) { *own = OWN<Word> | count; };
     auto locate = [=](uint32_t count) {
-        Word before = keys_before(column, (ptrdiff_t)tile);
+        Word before = keys_before<WINDOW>(column, (ptrdiff_t)tile);
         *own = ALL<Word> | (before + count);
         return starts[threadIdx.x] + before;
     };
     sort_tile<KIB, true>(p, tile, publish, locate);
 }
 
-template <typename Value, typename Word, int KIB>
+template <typename Value, typename Word, int KIB, int WINDOW = 4>
 static void sort_in_sweeps(pp_call *call, const struct sorting &s)
 {
-    auto kernel = sweep<Value, Word, KIB>;
+    auto kernel = sweep<Value, Word, KIB, WINDOW>;
     if (!pp_allow_shared(call, kernel, sizeof(tile_of<Value, KIB>)))
         return;
     // divide up the working space
