@@ -16,7 +16,7 @@ def pack(book, *settings, **options):
 
 
 def test_none_is_made_that_could_not_judge_technique(book, tmp_path):
-    done = pack(book, "NVCC=/no/nvcc", f"BUILD={tmp_path}", status=2)
+    done = pack(book, "NVCC=/no/nvcc", f"BUILD={tmp_path}", status=1)
     assert "needs the simulator" in done.stderr
 
 

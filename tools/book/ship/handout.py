@@ -95,7 +95,7 @@ def facts_of(name: str, hole: Hole, grader: Grader | None) -> dict[str, Any]:
     counted = grader if "gpu_" in hole.rungs else None
     if counted and runs and not counted.shop.can_simulate:
         raise BookError(
-            f"counting {name}'s answers needs the simulator; run make setup"
+            f"counting the answers to {name} needs the simulator; run make setup"
         )
     wanted = ["kernel", "line", "size", "launches", "estimated_seconds"]
     wanted += [counter for counters, _ in hole.counts for counter in counters]
