@@ -29,6 +29,16 @@ def pdf_text(toy):
     return run("pdftotext", "build/report.pdf", "-", cwd=toy.root).stdout
 
 
+def test_a_ladder_omits_the_problems_settings_and_a_legend_takes_words(toy):
+    set_results(toy, "h100", params="inputs=flat")
+    legend = '{{legend(all, cpu_twice="doubles it")}} Which is which.\n\n## The code'
+    toy.replace(TOY, "## The code", legend)
+    toy.make("report", "MACHINE=h100")
+    page = toy.read(PAGE)
+    assert "inputs flat" not in page
+    assert "`cpu_twice` | doubles it" in page and "`cpu_library` | adds" in page
+
+
 def test_the_book_is_filled_from_the_reference_and_restored_from_it(toy):
     set_results(toy, "h100", seconds="0.00125")
     toy.make("report")

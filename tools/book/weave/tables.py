@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import compress
-from typing import Any, Iterable
+from typing import Any, Collection, Iterable
 
 from book.project import TANGLED, read_text
 from book.weave import text
@@ -41,20 +41,21 @@ def share(row: Row, other: Row | None) -> str:
     return text.percent(row.rate / other.rate) if other and comparable else "–"
 
 
-def settings(row: Row, workers: str = "threads") -> str:
-    parts = [f"{key} {value}" for key, value in row.params.items()]
+def settings(row: Row, workers: str = "threads", but: Collection[str] = ()) -> str:
+    parts = [f"{key} {value}" for key, value in row.params.items() if key not in but]
     parts += [f"{row.workers} {workers}"] if row.workers > 1 else []
     return text.escape(", ".join(parts))
 
 
-def legend(rows: Rows) -> Table:
-    """What each of these rungs does, in the words of its program's `rungs.def`."""
+def legend(rows: Rows, **fuller: str) -> Table:
+    """What each rung does, as `rungs.def` says, unless it is given fuller words."""
     listing = read_text(TANGLED / rows.first.program / "rungs.def")
     about = dict(
         re.findall(r'(?s)RUNG\((\w+),(?:(?!RUNG).)*?\.about = "(.*?)"', listing)
     )
     names = dict.fromkeys(row.rung for row in rows)
-    cells = [[f"`{name}`", text.escape(about.get(name, ""))] for name in names]
+    words = {name: text.escape(about.get(name, "")) for name in names} | fuller
+    cells = [[f"`{name}`", words[name]] for name in names]
     return table("rungs", None, ["Rung", "What it does"], cells, left=2)
 
 
@@ -81,10 +82,17 @@ def ladder(name: str, rows: Rows, workers: str = "threads") -> Table:
     first, peer, ceiling = rows.first, rows.peer, rows.ceiling
     unit = str(first.rate).split(text.NBSP)[1]
     header = ["Rung", "", "Time", "Spread", unit, "Speed-up", "Of peer", "Of ceiling"]
+    # What even the peer or the ceiling shares is the problem's, and no rung's choice.
+    yardstick = peer or ceiling
+    shared = [
+        key
+        for key, value in (yardstick.params.items() if yardstick else ())
+        if all(row.params.get(key) == value for row in rows)
+    ]
     cells = [
         [
             f"`{row.rung}`",
-            settings(row, workers),
+            settings(row, workers, shared),
             row.seconds,
             row.spread,
             row.rate / 1e9,
