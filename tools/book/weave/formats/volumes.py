@@ -124,7 +124,8 @@ class Volume(Latex):
         if not rest or self.heading_anchor(chapter, rest[0]) in self.anchors:
             return ""
         stay = block(r"\nopagebreak\enlargethispage{2\baselineskip}\nopagebreak")
-        return f"{stay}\n\n*{REST} is in volume 2, {self.section(chapter, REST)}.*"
+        place = f", {self.section(chapter, REST)}" if chapter.number else ""
+        return f"{stay}\n\n*{REST} is in volume 2{place}.*"
 
     def teaching(self, results: str) -> str:
         answers = self.answers()
