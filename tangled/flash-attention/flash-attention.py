@@ -9,6 +9,7 @@ from book.names import (
     figures,
     headline,
     in_bytes,
+    legend,
     percent,
     results,
     seconds,
@@ -192,13 +193,26 @@ data_table = table(
 )
 
 
-def cost_of(kind: str) -> str:
-    rows = data.where(size=real.size, rung="gpu_library")
-    usual = rows.where(inputs="flat").first.seconds
-    return percent(rows.where(inputs=kind).first.seconds / usual - 1)
+def cost_of(kind: str, rows: Rows) -> float:
+    usual = rows.where(inputs="flat").gpu_library.seconds
+    return float(rows.where(inputs=kind).gpu_library.seconds / usual - 1)
 
 
-real_costs, climbing_costs = cost_of("real"), cost_of("climbing")
+real_halves = times(lead(real))
+real_costs = percent(cost_of("real", data.where(size=real.size)))
+climbing_costs = percent(max(cost_of("climbing", g) for g in data.by("size")))
+rungs_table = legend(
+    halves + whole(floats),
+    gpu_three_kernels="a kernel for each of three steps, with the scores in memory",
+    gpu_fused="one kernel, which never stores the scores",
+    gpu_mma="the same on tensor cores, with a warp for 16 queries",
+    gpu_in_order="Hopper's `wgmma` and TMA, doing one thing after another",
+    gpu_skewed="the same, with each softmax taken while a product runs",
+    gpu_hopper="Hopper's best kernel; in halves it seldom looks for a new maximum",
+    gpu_library="`pp_attention`, which picks one of these",
+    gpu_tf32x3="floats cut into two of TF32 as they are loaded, for short heads",
+    gpu_pytorch_unfused="PyTorch's two products and a softmax",
+)
 climbing_loses = claim(lead(data.where(size=real.size, inputs="climbing")) < 1)
 
 # Short heads, and single queries

@@ -8,6 +8,7 @@ from book.names import (
     figures,
     headline,
     ladder,
+    legend,
     percent,
     results,
     score,
@@ -47,6 +48,17 @@ shuffles_of_copy = percent(of_copy(sums, sums.gpu_shuffles))
 barriers_are_the_cost = claim(
     sums.gpu_shuffles.rate
     > 1.15 * max(sums.gpu_kogge_stone.rate, sums.gpu_brent_kung.rate)
+)
+rungs_table = legend(
+    sums,
+    gpu_kogge_stone="add up the tiles, scan their totals, scan each by Kogge–Stone",
+    gpu_brent_kung="the same, by Brent–Kung",
+    gpu_shuffles="the same, by shuffles",
+    gpu_three_passes="the same, with 32 values for each thread",
+    gpu_chained="one pass, in which each tile waits for the one before",
+    gpu_totals="one pass, in which each tile adds up all the earlier totals",
+    gpu_look_back="one pass that does some of each: decoupled look-back",
+    gpu_prefetched="the same, and each tile prefetches a later one",
 )
 three_of_copy = percent(of_copy(sums, sums.gpu_three_passes))
 three_passes_as_predicted = claim(0.6 < of_copy(sums, sums.gpu_three_passes) < 0.7)

@@ -10,6 +10,7 @@ from book.names import (
     curves,
     headline,
     ladder,
+    legend,
     percent,
     results,
     table,
@@ -349,6 +350,17 @@ readme_cpu = headline(
 )
 
 # Asking the profiler
+rungs_table = legend(
+    gpu,
+    gpu_tiled="each thread keeps a small tile of the result in registers",
+    gpu_tuned="tiles of 8 by 8, wide loads and double buffering",
+    gpu_unpadded="`gpu_staged` without its padding, to show bank conflicts",
+    gpu_staged="asynchronous copies into a ring of three stages",
+    gpu_warp_tiles="a warp covers a squarer part of the block's tile",
+    gpu_spread="the copies start one by one, between the multiply-adds",
+    gpu_snaking="the multiply-adds go back and forth, to reuse operands",
+    gpu_banded="the blocks take their tiles in an order that suits L2",
+)
 stalls = results("stalls")
 reasons = {
     "long_scoreboard": "Long sc.",

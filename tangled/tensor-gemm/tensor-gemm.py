@@ -8,6 +8,7 @@ from book.names import (
     headline,
     in_bytes,
     ladder,
+    legend,
     percent,
     results,
     seconds,
@@ -28,6 +29,15 @@ more_accurate_than_cublas = claim(gpu.gpu_hopper.error < gpu.gpu_cublas.error)
 LATER = ["gpu_witnessed", "gpu_direct", "gpu_slices", "gpu_fused", "gpu_plan"]
 LATER += ["gpu_rival", "gpu_chosen", "gpu_whole_tiles"]
 shown = Rows([r for r in gpu if r.rung not in [*LATER, "gpu_split_alone"]])
+rungs_table = legend(
+    shown,
+    gpu_fp32="the best product on the ordinary FP32 units",
+    gpu_spelled_out="three products of halves, in plain CUDA",
+    gpu_inside="those three on the tensor cores, which keep the sums: not accurate",
+    gpu_promoted="the same, but the sums leave the tensor cores every 64 terms",
+    gpu_hopper_tile="the same on Hopper, where one thread copies and the rest multiply",
+    gpu_hopper="the same, with the tile chosen by size",
+)
 ladder_figure = bars("ladder", shown)
 ladder_table = ladder("gpu", shown)
 ceiling_over_cublas = times(gpu.gpu_three_products.rate / gpu.gpu_cublas.rate)
