@@ -300,12 +300,12 @@ nodes_table = table(
 # One GPU
 card = results("gpu-phases", rung="gpu_fused")
 pytorch_alone = phase(results("gpu-phases", rung="gpu_pytorch"), "compute").seconds
-pytorch_with_transfers = phase(results("gpu-phases", rung="gpu_pytorch"), "all").seconds
 gpu = results("ladder", device="gpu")
+pytorch_with_transfers = gpu.gpu_pytorch.seconds
 kernel_time = phase(card, "compute").seconds
 kernel_rate = phase(card, "compute").rate
-time_with_transfers = phase(card, "all").seconds
-worth_in_ranks = round(phase(card, "all").rate / phase(one, "compute").rate)
+time_with_transfers = gpu.gpu_fused.seconds
+worth_in_ranks = round(gpu.gpu_fused.rate / phase(one, "compute").rate)
 gpu_beats_the_ranks = claim(phase(card, "all").rate > 16 * phase(one, "compute").rate)
 moving = 1 - phase(card, "compute").seconds / phase(card, "all").seconds
 moving_share = percent(moving)

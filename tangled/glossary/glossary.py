@@ -107,7 +107,7 @@ Freivalds' test: Freivalds
 frontier
 fusion: kernel fusion, fusion
 Futhark @ operators/Without
-gather: *gather*, gathers
+gather: *gather*, the gather, eight gathers
 GEMM: GEMM, DGEMM
 gemv
 ghost zone -> halo
@@ -149,7 +149,7 @@ locality, temporal: temporal locality
 log-sum-exp
 loop-carried dependence: loop-carried, carries
 managed memory
-map
+map: *map*, a map of that, outer map
 Matrix Market
 mbarrier
 median
@@ -174,7 +174,7 @@ OpenACC
 OpenBLAS
 OpenMP
 out-of-order execution: *out of order*
-packing: pack, packing
+packing: *pack*, packing
 padding, against conflicts: *padding*, spare column, spare floats
 pageable memory: pageable
 partitioning @ histogram/Partitioning
@@ -206,7 +206,7 @@ register spill: spilled
 register tile @ sgemm/A register tile
 reproducibility: repeatable, same bits every time
 resident block: resident
-ridge
+ridge: *ridge*, the ridge, 's ridge
 roofline @ ceilings/The roofline
 rounding error: rounding @ reduction/How wrong
 row-major
@@ -232,12 +232,12 @@ span: *span*, the span
 speed of light
 split-K @ any-shape/Cutting the sum
 SpMV
-spread
+spread: *spread*, their spreads, the spreads
 stable sort: stable
 stall: stall, stalled, stall reason
 stencil
 Stream-K
-stream: *stream*, default stream, streams
+stream: *stream*, default stream, three streams, into a stream
 streaming store: streaming store, *streaming*
 strip-mining: strip-mine
 subnormal

@@ -113,7 +113,8 @@ small_table = table(
 )
 at_the_ends = [small.where(small=p).first.seconds for p in (64, 100000)]
 both_ends_lose = claim(small.best.seconds < 0.8 * min(at_the_ends))
-profiled_line = results("profile").gpu_sieve.small
+best_line = small.best.small
+bottom_is_broad = claim(small.where(small=256).first.seconds < 1.1 * small.best.seconds)
 sieve_busy = busy_lanes("gpu_sieve")
 gpu_score = score(results("ladder", device="gpu"))
 ladder_rows = results("ladder")

@@ -168,8 +168,6 @@ pairs_table = table(
 )
 long_pairs = pairs.where(values=4).largest
 pairs_tie = claim(lead(long_pairs) < 1.05)
-worst = min(lead(g) for each in pairs.by("values") for g in each.by("size"))
-
 # Short arrays
 short = results("short")
 short_table = table(
@@ -191,6 +189,7 @@ least_short = times(min(map(lead, short.by("size"))))
 short_sorts_hold = claim(min(map(lead, short.by("size"))) > 0.9)
 
 # For the README
+worst = min(lead(g) for each in [short, *pairs.by("values")] for g in each.by("size"))
 readme = headline(
     "Radix sort of random 32-bit keys",
     gpu.gpu_library,
