@@ -8,6 +8,8 @@ if [ "${1:-}" = --go-on ]; then
     [ "${STRICT:-0}" != 0 ] || status=0
     shift
 fi
+# make hands down the ONLY of its command line, even where a goal has cleared it.
+set -- "$@" ONLY="${ONLY:-}"
 "$MAKE" -k -j"$JOBS" -f tools/compile.mk "$@" programs && exit
 "$MAKE" -j"$JOBS" -f tools/compile.mk "$@" salvage
 exit $status

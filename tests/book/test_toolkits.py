@@ -10,6 +10,7 @@ import shutil
 import pytest
 from conftest import BUILD, ROOT, TOY, Project, run
 
+UNSIMULATED = ["-o", "build/gpusim", "-o", "sim", "-o", "build/lib/libparperf-sim.a"]
 SMI = """#!/bin/sh
 for card in $CARD; do case $1 in
 *compute_cap) echo "$card" ;;
@@ -90,6 +91,11 @@ def test_setup_installs_the_linters_only_when_asked(tmp_path, given, due):
     Project(tmp_path).write("tools/setup.sh", 'echo "${LINT:-0}"\n')
     done = run("make", "-f", ROOT / "build.mk", "setup", *given, cwd=tmp_path)
     assert done.stdout.strip() == due
+
+
+def test_make_test_takes_a_name_that_is_no_program(toy):
+    toy.write("tools/test.sh", 'echo "testing $ONLY_TESTS"\n')
+    assert "testing grade" in toy.make("test", "ONLY=grade", *UNSIMULATED).stdout
 
 
 def test_setup_says_when_no_toolkit_will_do(book):
