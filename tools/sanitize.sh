@@ -14,15 +14,18 @@ for program in $(echo "${ONLY:-$(ls "$BUILD/bin")}" | tr , " "); do
     rungs=$("$BUILD/bin/$program" --list | awk '$3 == "gpu" && $2 != "peer" &&
         !/\[skipped/ { printf "%s%s", comma, $1; comma = "," }')
     [ -n "$rungs" ] || continue
-    tools="memcheck racecheck synccheck initcheck"
-    # PyTorch's TF32 product sets off initcheck, and its attention, which every check
-    # of training runs, racecheck. The same kernels of ours get all four tools in
-    # tensor-gemm and flash-attention.
-    [ "$program" != training ] || rungs=gpu_library tools="memcheck synccheck initcheck"
     checked=yes
-    for tool in $tools; do
-        if said=$("$sanitizer" --tool "$tool" --error-exitcode 1 --report-api-errors no \
-            "$BUILD/bin/$program" --check --rung "$rungs" 2>&1); then
+    for tool in memcheck racecheck synccheck initcheck; do
+        # Two of PyTorch's kernels fail one tool each: its attention, which every
+        # check of training runs, and its TF32 product, in a rung with no kernel of ours.
+        watched=$rungs
+        set --
+        case $program:$tool in
+        training:racecheck) set -- --kernel-name-exclude kns=fmha_cutlass ;;
+        training:initcheck) watched=$(echo "$rungs" | sed 's/gpu_tf32,//') ;;
+        esac
+        if said=$("$sanitizer" --tool $tool --error-exitcode 1 --report-api-errors no "$@" \
+            "$BUILD/bin/$program" --check --rung "$watched" 2>&1); then
             echo "$program: $tool is clean"
         else
             # The sanitizer's own lines, and any verdict or error of the program's.

@@ -148,6 +148,36 @@ def test_sanitize_does_not_blame_the_programs_for_what_is_missing(tmp_path):
         (tools / "compute-sanitizer").touch(0o755)
 
 
+def test_sanitize_gives_all_our_rungs_of_training_every_tool(tmp_path):
+    tools = tmp_path / "bin"
+    tools.mkdir()
+    (tmp_path / "config.mk").touch()
+    listed = run(BUILD / "bin/training", "--list").stdout.splitlines()
+    (tmp_path / "list").write_text("\n".join(x.split("[skipped")[0] for x in listed))
+    for name, script in {
+        "training": 'cat "$BUILD/list"',
+        "compute-sanitizer": 'echo "$@" >> "$BUILD/calls"; [ "$2" != racecheck ]',
+    }.items():
+        (tools / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tools / name).chmod(0o755)
+    environment = {
+        "PATH": f"{tools}:/usr/bin:/bin",
+        "BUILD": str(tmp_path),
+        "ONLY": "training",
+    }
+    done = run("/bin/sh", "tools/sanitize.sh", env=environment, status=1)
+    assert "training: racecheck FAILED" in done.stdout
+    calls = [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+    ours = "gpu_products,gpu_library"
+    assert {call[1]: call[-1] for call in calls} == {
+        "memcheck": f"gpu_tf32,{ours}",
+        "racecheck": f"gpu_tf32,{ours}",
+        "synccheck": f"gpu_tf32,{ours}",
+        "initcheck": ours,
+    }
+    assert [call[1] for call in calls if "kns=fmha_cutlass" in call] == ["racecheck"]
+
+
 KERNELS = """
 <<gpu.cu>>=
 extern "C" void gpu_plain(struct job *) {}
