@@ -168,6 +168,7 @@ pairs_table = table(
 )
 long_pairs = pairs.where(values=4).largest
 pairs_tie = claim(lead(long_pairs) < 1.05)
+
 # Short arrays
 short = results("short")
 short_table = table(

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+
 import pytest
 from conftest import GPUSIM, ROOT, configured, run
 
