@@ -38,12 +38,29 @@ void gpu_chosen(struct job *job)
     follow_best(job, (struct allowed){DIRECT, PIPELINED, 0, NULL});
 }
 
+static unsigned kernels_of_this_gpu(const struct product *g)
+{
+    unsigned suited = 0;
+    for (int kernel = DIRECT; kernel <= PIPELINED; kernel++) {
+        struct plan p = {.kernel = kernel};
+        struct allowed only = {kernel, kernel, 0, &p};
+        pp_status status = PP_WITH_CUDA(
+            pp_multiply_planned(NULL, *g, (struct batch){0}, only, &last_plan));
+        suited |= (unsigned)(status == PP_OK) << kernel;
+    }
+    return suited;
+}
+
 static struct plan draw_rival(const struct product *g, int draw)
 {
     static struct plan list[1024];
     size_t sms = gpu_multiprocessors();
-    double limit = 2.5 * pp_choose(g, 1, sms, ~0U, 0).microseconds;
-    size_t count = pp_list_plans(list, 1024, g, sms, limit);
+    unsigned suited = kernels_of_this_gpu(g);
+    double limit = 2.5 * pp_choose(g, 1, sms, suited, 0).microseconds;
+    size_t listed = pp_list_plans(list, 1024, g, sms, limit), count = 0;
+    for (size_t e = 0; e < listed; e++)
+        if (suited >> list[e].kernel & 1)
+            list[count++] = list[e];
     size_t first[PIPELINED + 1], kernels = 0; // a kernel's plans are adjacent
     for (size_t e = 0; e < count; e++)
         if (e == 0 || list[e].kernel != list[e - 1].kernel)

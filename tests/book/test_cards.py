@@ -8,8 +8,6 @@ from conftest import BUILD, PROGRAMS, complaint, rows, run
 CARDS = ["t4", "a100", "rtx4090"]
 # These tiles are for cards with tensor cores for doubles, which have more room.
 TOO_LARGE = {("flash-attention", "rtx4090"): {"gpu_mma precision=fp64"}}
-# This rung draws its plan from every family of kernels, and some are Hopper's alone.
-TOO_LARGE.update({("tensor-gemm", card): {"gpu_rival draw=1"} for card in CARDS})
 
 
 def simulate(name, card, *arguments, **options):
@@ -72,6 +70,14 @@ def test_a_setting_that_does_not_fit_is_skipped_by_name(card, lost):
     assert done.stderr.count("shared memory, and this GPU has 65536") == len(lost)
     ran = [row["params"] for row in rows(done) if row["verdict"] == "ok"]
     assert ran == [f"plan={n}" for n in range(1, 11) if n not in lost]
+
+
+@pytest.mark.parametrize("card", [*CARDS, "h100"])
+def test_calibration_draws_only_plans_that_the_card_can_follow(card):
+    draws = [f"draw={n}" for n in range(1, 9)]
+    arguments = ["--rung", "gpu_rival", "--check", "--size", "128x32x128", "--set"]
+    done = simulate("tensor-gemm", card, *arguments, "draw=1,2,3,4,5,6,7,8")
+    assert [row["params"] for row in rows(done) if row["verdict"] == "ok"] == draws
 
 
 def test_a_run_in_which_nothing_fits_is_no_success():
