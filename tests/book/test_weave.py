@@ -129,16 +129,22 @@ def test_a_new_chapter_needs_only_local_results(toy):
     assert "at size 7" in toy.read(PAGE)
 
 
-@pytest.mark.parametrize("seconds, status", [("0.6", 0), ("0.65", 2)])
-def test_two_experiments_that_time_the_same_thing_must_agree(toy, seconds, status):
-    def record(time):
+@pytest.mark.parametrize(
+    "seconds, settings, status",
+    [("0.6", "", 0), ("0.65", "", 2), ("0.65", "phase=all", 2), ("0.65", "phase=up", 0)],
+)
+def test_two_experiments_that_time_the_same_thing_must_agree(
+    toy, seconds, settings, status
+):
+    def record(time, params=""):
         times = dict(seconds=time, seconds_low=time, seconds_high=time)
-        set_results(toy, "h100", samples="5", **times)
+        set_results(toy, "h100", samples="5", params=params, **times)
 
-    toy.replace(TOY, "[ladder]", "[again]\nsame = ladder\n\n[ladder]")
+    again = "[again]\nsame = ladder\nimplied = phase=all\n\n"
+    toy.replace(TOY, "[ladder]", again + "[ladder]")
     ladder = toy.root / "data/results/h100/toy/ladder.csv"
     original = ladder.read_text()
-    record(seconds)
+    record(seconds, settings)
     ladder.rename(ladder.with_name("again.csv"))
     ladder.write_text(original)
     record("0.5")

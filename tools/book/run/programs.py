@@ -38,6 +38,7 @@ class Experiment:
     tool: str  # one of TOOLS
     attach: str  # the option with which the program writes a file to keep, or ""
     home: str = REFERENCE  # the machine whose results of it the book keeps
+    implied: tuple[str, ...] = ()  # settings that are the same as naming none
 
     def __str__(self) -> str:
         return f"{self.program}/{self.name}"
@@ -91,7 +92,8 @@ def experiments(program: str) -> list[Experiment]:
             home = parser.get(name, "machine", fallback=REFERENCE)
             if not re.fullmatch(r"\w[\w-]*", home):
                 raise ValueError(f"[{name}]: {home!r} is not a machine's name")
-            found.append(Experiment(program, name, runs, tool, attach, home))
+            implied = tuple(parser.get(name, "implied", fallback="").split())
+            found.append(Experiment(program, name, runs, tool, attach, home, implied))
     except (configparser.Error, ValueError) as error:
         raise BookError(f"{path}: {error}") from None
     return found

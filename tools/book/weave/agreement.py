@@ -8,7 +8,6 @@ from book.project import REFERENCE, BookError
 from book.run import programs, results
 from book.weave import text
 
-SAME = ("rung", "size", "params", "workers")
 LEAST_SAMPLES = 3  # fewer give no range
 WIDEST_GAP = 1.25  # between two ranges; a shared host's CPU varies by nearly this
 
@@ -19,13 +18,20 @@ def has_usual_input(experiment: programs.Experiment) -> bool:
     return not any("/" in word or word == "--seed" for word in words)
 
 
+def what_is_timed(
+    experiment: programs.Experiment, row: results.Record
+) -> tuple[str, ...]:
+    settings = sorted(set(row["params"].split()) - set(experiment.implied))
+    return (row["rung"], row["size"], row["workers"], *settings)
+
+
 def check_agreement(program: str) -> None:
     timings: dict[tuple[str, ...], list[tuple[str, results.Record]]] = {}
     for experiment in filter(has_usual_input, programs.experiments(program)):
         if experiment.tool == "clock" and experiment.home == REFERENCE:
             for row in results.load(results.path_of(REFERENCE, experiment)):
                 if int(row["samples"]) >= LEAST_SAMPLES:
-                    key = tuple(row[column] for column in SAME)
+                    key = what_is_timed(experiment, row)
                     timings.setdefault(key, []).append((str(experiment), row))
     for (rung, size, *_), found in timings.items():
         for (one, slow), (other, fast) in permutations(found, 2):
