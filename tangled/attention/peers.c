@@ -1,6 +1,7 @@
 // Tangled from the chapter attention; edit that.
 #include "attention/job.h"
 #include "attention/pytorch.h"
+#include <omp.h>
 #include <string.h>
 
 static void by_pytorch(const struct job *job, const char *where)
@@ -20,5 +21,9 @@ void cpu_pytorch(struct job *job)
 void gpu_pytorch(struct job *job)
 {
     bool alone = timed_phase && strcmp(timed_phase, "compute") == 0;
+    int threads = omp_get_max_threads();
+    omp_set_num_threads(1); // the helper takes as many as we have
+    omp_pause_resource_all(omp_pause_soft);
     by_pytorch(job, alone ? "gpu" : "copies");
+    omp_set_num_threads(threads);
 }
