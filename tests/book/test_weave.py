@@ -131,7 +131,12 @@ def test_a_new_chapter_needs_only_local_results(toy):
 
 @pytest.mark.parametrize(
     "seconds, settings, status",
-    [("0.6", "", 0), ("0.65", "", 2), ("0.65", "phase=all", 2), ("0.65", "phase=up", 0)],
+    [
+        ("0.6", "", 0),
+        ("0.65", "", 2),
+        ("0.65", "phase=all", 2),
+        ("0.65", "phase=up", 0),
+    ],
 )
 def test_two_experiments_that_time_the_same_thing_must_agree(
     toy, seconds, settings, status
