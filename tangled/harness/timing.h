@@ -20,6 +20,7 @@ struct trial {
     int kernel_count;
     char *profile;     // its rows of CSV, under --profile
     char skipped[400]; // why it could not be run, or empty
+    bool helper_fits;  // there was room for a helper in Python
 };
 
 static inline enum role role_of(const struct trial *t)

@@ -154,3 +154,14 @@ def test_a_broken_pytorch_is_an_error_and_no_hang(tmp_path):
     broken = {"TORCH_PYTHON": "", "PYTHONPATH": str(tmp_path)}
     done = run(*PEER, "--size", "64x2048x64x64", env=broken, status=1)
     assert "helper has stopped" in complaint(done)
+
+
+def test_a_job_that_fits_only_without_the_helpers_copies_is_skipped(tmp_path):
+    """The keys take 1 GB of the 2.6 allowed, and the helper would want 2 more."""
+    (tmp_path / "torch.py").write_text("raise SystemExit")
+    mock = {"TORCH_PYTHON": "", "PYTHONPATH": str(tmp_path), "OMP_NUM_THREADS": "1"}
+    limited = ["sh", "-c", 'ulimit -d 2500000; exec "$@"', "sh", ATTENTION]
+    options = ["--rung", "cpu_pytorch", "--check", "--size", "1x1000000x128x1"]
+    done = run(*limited, *options, "--may-skip", env=mock)
+    said = re.search(r"the helper needs ([\d.]+) GB", done.stdout + done.stderr)
+    assert said and 2.06 < float(said[1]) < 4

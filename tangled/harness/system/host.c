@@ -39,6 +39,12 @@ const char *host_compiler(void)
 #endif
 }
 
+double host_held_bytes(void)
+{
+    const char *text = lookup("/proc/self/status", "VmRSS");
+    return text ? 1024 * strtod(text, NULL) : 0;
+}
+
 double host_free_bytes(void)
 {
     double all = (double)sysconf(_SC_PHYS_PAGES) * getpagesize();

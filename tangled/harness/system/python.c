@@ -1,8 +1,10 @@
 // Tangled from the chapter harness; edit that.
 #include "harness/python.h"
 #include "harness/gpu.h"
+#include "harness/host.h"
 #include "harness/simulation.h"
 #include "harness/team.h"
+#include "harness/timing.h"
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
@@ -49,11 +51,23 @@ const char *pytorch_gpu_obstacle(void)
 {
     return gpu_obstacle() ? gpu_obstacle() : pytorch_obstacle();
 }
+static void require_room_for_helper(void)
+{
+    struct trial *t = running.trial;
+    if (!t || t->helper_fits)
+        return;
+    double need = 2 * host_held_bytes(), have = host_free_bytes();
+    if (need > have)
+        skip_rung("the helper needs %.3g GB of host memory; %.3g GB is free",
+                  need / 1e9, have / 1e9);
+    t->helper_fits = true;
+}
 
 FILE *python_helper(const char *chapter)
 {
     char program[PATH_MAX], script[PATH_MAX + 64];
     int ends[2];
+    require_room_for_helper();
     if (questions)
         return questions;
     if (!realpath("/proc/self/exe", program) ||
